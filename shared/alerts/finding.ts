@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { digest } from '../text/digest.ts';
+
+export const hopSchema = z.object({
+  /** ISO 8601 UTC. */
+  time: z.string(),
+  user: z.string(),
+  src: z.string(),
+  dst: z.string(),
+  /** Whether the account changed here. */
+  switched: z.boolean(),
+  /** On how many of the 30 days before it this account went from `src` to `dst`. */
+  daysSeen: z.int(),
+  /** The input file behind the hop, and the row within it. The pipeline fills these in. */
+  origin: z.string().optional(),
+  row: z.int().optional(),
+});
+
+/** What a detector has to say about one path or campaign on one day. */
+export const findingSchema = z.object({
+  id: z.string(),
+  /** The day of the latest hop. */
+  day: z.string(),
+  /** Higher is worse. Comparable across days, and not a probability. */
+  score: z.number(),
+  /** `overwhelming` alerts stand whatever the budget or later re-ranking says. */
+  standing: z.enum(['overwhelming', 'alert', 'near-miss']),
+  /** One sentence that says what happened. */
+  title: z.string(),
+  /** Who caused the path. */
+  person: z.string(),
+  /** In time order. */
+  hops: z.array(hopSchema),
+  /** Plain sentences, the weightiest first. */
+  reasons: z.array(z.string()),
+  /** Where `person` normally goes, for contrast. */
+  usualHosts: z.array(z.string()),
+  /** The numbers behind the score, from which verdicts learn. */
+  evidence: z.record(z.string(), z.number()),
+  /** The earlier alert whose campaign this one carries on. */
+  continues: z.string().optional(),
+});
+
+export type Hop = z.infer<typeof hopSchema>;
+export type Finding = z.infer<typeof findingSchema>;
+
+/**
+ * An id from the day and the anchor hop's edge. It leaves out the hop's time and the other hops, so that it holds when
+ * late data extends the alert; it starts with the day, so that finding it needs no index.
+ */
+export function alertId(day: string, { user, src, dst }: Pick<Hop, 'user' | 'src' | 'dst'>): string {
+  return `${day.replaceAll('-', '')}-${digest([user, src, dst], 10)}`;
+}
+
+/** The day that an id names, as YYYY-MM-DD, or undefined if it is not an alert's id. */
+export function dayOfAlertId(id: string): string | undefined {
+  return /^(\d{4})(\d\d)(\d\d)-[0-9a-f]+$/.exec(id)?.slice(1).join('-');
+}
+
+/** Worst first, with ties in a fixed order. */
+export function byRank(a: Pick<Finding, 'id' | 'score'>, b: Pick<Finding, 'id' | 'score'>): number {
+  return b.score - a.score || (a.id < b.id ? -1 : 1);
+}

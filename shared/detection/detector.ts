@@ -1,0 +1,34 @@
+import type { Finding } from '../alerts/finding.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import type { DayLogins } from '../paths/login.ts';
+import type { Names } from '../paths/names.ts';
+
+/** A fold over days: what it remembers, plus one day's logins, gives that day's findings. */
+export interface Detector {
+  /** Days come in order; days without logins are left out. */
+  scoreDay(logins: DayLogins, learning: boolean): DayFindings;
+  /** Everything that it remembers, as data for `structuredClone`. Resuming from it must change no later result. */
+  save(): unknown;
+  /** What it now believes about hosts and accounts: the given inventory, completed from the logs. */
+  inventory(): Inventory;
+}
+
+export interface DayFindings {
+  /** Alerts and near misses. None while `learning`. */
+  findings: Finding[];
+  /** What the operator should know: a cap that was hit, a gap in the inventory, a budget overrun. */
+  remarks: string[];
+}
+
+export interface DetectorContext {
+  names: Names;
+  inventory: Inventory;
+  /** Alerts a day that the analyst has time for. */
+  budget: number;
+}
+
+/** Starts a detector afresh, or from what an earlier one saved. */
+export type StartDetector = (context: DetectorContext, saved?: unknown) => Detector;
+
+/** How far back "usual" looks, and so how long the warm-up lasts. */
+export const HISTORY_DAYS = 30;

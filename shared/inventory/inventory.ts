@@ -1,0 +1,44 @@
+export const HOST_ROLES = [
+  'client',
+  'server',
+  'bastion',
+  'domain-controller',
+  'infrastructure',
+  'provisioning',
+] as const;
+export const ACCOUNT_KINDS = ['person', 'admin', 'service'] as const;
+
+export type HostRole = (typeof HOST_ROLES)[number];
+export type AccountKind = (typeof ACCOUNT_KINDS)[number];
+
+/** A row of `hosts.csv`. */
+export interface HostEntry {
+  host: string;
+  role?: HostRole;
+  owner?: string;
+  critical: boolean;
+}
+
+/** A row of `accounts.csv`. `owner` ties a second account to its person. */
+export interface AccountEntry {
+  account: string;
+  kind?: AccountKind;
+  owner?: string;
+}
+
+/** A row of `leases.csv`: which host held an address, and when. */
+export interface AddressLease {
+  address: string;
+  host: string;
+  startMs: number;
+  endMs?: number;
+}
+
+/** What the user told us about their company, with names spelled as in the logins table. Any part may be empty. */
+export interface Inventory {
+  hosts: HostEntry[];
+  accounts: AccountEntry[];
+  leases: AddressLease[];
+}
+
+export const NO_INVENTORY: Inventory = { hosts: [], accounts: [], leases: [] };

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { defenceSettingsSchema } from '../defence/settings.ts';
+import { UsageError } from '../errors.ts';
+import { flowSettingsSchema } from '../flows/settings.ts';
+import { identitySettingsSchema } from '../identity/settings.ts';
+import { inputSettingsSchema } from '../ingest/settings.ts';
+import { triageSettingsSchema } from '../triage/settings.ts';
+
+/** One file serves the command line and the stack. Every key has a default. */
+export const configSchema = z.strictObject({
+  detector: z.enum(['hopper']).default('hopper'),
+  /** Alerts a day that the analyst has time for. */
+  budget: z.number().positive().max(1000).default(5),
+  /** Data this many days older than the newest scored day waits for `--replay-from`. */
+  lateHorizonDays: z.int().min(1).max(366).default(14),
+  input: inputSettingsSchema.prefault({}),
+  identity: identitySettingsSchema.prefault({}),
+  flows: flowSettingsSchema.prefault({}),
+  defence: defenceSettingsSchema.prefault({}),
+  triage: triageSettingsSchema.prefault({}),
+});
+
+export type Config = z.infer<typeof configSchema>;
+export type ConfigInput = z.input<typeof configSchema>;
+
+/** Fills in the defaults. `source` says where the settings came from, for the error. */
+export function parseConfig(settings: unknown, source = 'The configuration'): Config {
+  const parsed = configSchema.safeParse(settings);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.flatMap((issue) =>
+    issue.code === 'unrecognized_keys'
+      ? issue.keys.map((key) => `${[...issue.path, key].join('.')}: there is no such key`)
+      : `${issue.path.join('.') || 'the top level'}: ${issue.message}`,
+  );
+  throw new UsageError(`${source} is not valid. ${faults.join('; ')}. docs/configuration.md lists the keys.`);
+}

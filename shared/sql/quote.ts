@@ -1,0 +1,17 @@
+/** A string as an SQL literal. All text from logs, names and settings goes through here. */
+export function literal(text: string): string {
+  return `'${text.replaceAll("'", "''").replaceAll('\0', "' || chr(0) || '")}'`;
+}
+
+export function identifier(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+export function listLiteral(texts: readonly string[]): string {
+  return `[${texts.map(literal).join(', ')}]::VARCHAR[]`;
+}
+
+/** Paths for DuckDB's readers, which would otherwise take `*`, `?` and `[` in a file's name as a pattern. */
+export function fileList(paths: readonly string[]): string {
+  return `[${paths.map((path) => literal(path.replace(/[*?[]/g, '[$&]'))).join(', ')}]`;
+}

@@ -1,0 +1,103 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type DuckDBConnection, DuckDBInstance, DuckDBTypeId } from '@duckdb/node-api';
+import duckdb from '@duckdb/node-bindings';
+
+export interface SqlLimits {
+  memoryMb?: number;
+  threads?: number;
+}
+
+const COLUMN_TYPES = new Map<unknown, DuckDBTypeId>([
+  [Float64Array, DuckDBTypeId.DOUBLE],
+  [Float32Array, DuckDBTypeId.FLOAT],
+  [Int32Array, DuckDBTypeId.INTEGER],
+  [Uint8Array, DuckDBTypeId.UTINYINT],
+]);
+
+type ColumnKind = Float64ArrayConstructor | Float32ArrayConstructor | Int32ArrayConstructor | Uint8ArrayConstructor;
+type Columns<Kinds extends Record<string, ColumnKind>> = { [Name in keyof Kinds]: Kinds[Name]['prototype'] };
+
+/** An in-memory DuckDB with a scratch folder of its own. It works in UTC and never downloads an extension. */
+export class Sql {
+  readonly connection: DuckDBConnection;
+  readonly #instance: DuckDBInstance;
+  readonly #scratch: string;
+
+  private constructor(instance: DuckDBInstance, connection: DuckDBConnection, scratch: string) {
+    this.#instance = instance;
+    this.connection = connection;
+    this.#scratch = scratch;
+  }
+
+  static async open({ memoryMb = 1200, threads }: SqlLimits = {}): Promise<Sql> {
+    const scratch = await mkdtemp(join(tmpdir(), 'hoptrace-'));
+    const instance = await DuckDBInstance.create(':memory:', {
+      autoinstall_known_extensions: 'false',
+      autoload_known_extensions: 'false',
+      temp_directory: join(scratch, 'spill'),
+      memory_limit: `${memoryMb}MiB`,
+      ...(threads ? { threads: String(threads) } : {}),
+    });
+    const connection = await instance.connect();
+    await connection.run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
+    return new Sql(instance, connection, scratch);
+  }
+
+  /** Opens a database for the length of `work`. */
+  static async using<T>(work: (sql: Sql) => Promise<T>, limits?: SqlLimits): Promise<T> {
+    const sql = await Sql.open(limits);
+    try {
+      return await work(sql);
+    } finally {
+      await sql.close();
+    }
+  }
+
+  async run(statements: string): Promise<void> {
+    await this.connection.run(statements);
+  }
+
+  /** Small results only. A BIGINT arrives as a bigint, so cast counts to DOUBLE. */
+  async rows<Row>(query: string): Promise<Row[]> {
+    return (await this.connection.runAndReadAll(query)).getRowObjectsJS() as Row[];
+  }
+
+  /** Large numeric results, copied straight into typed arrays. The query must cast to match, and give no NULL. */
+  async columns<Kinds extends Record<string, ColumnKind>>(query: string, kinds: Kinds): Promise<Columns<Kinds>> {
+    const result = await this.connection.run(query);
+    const wanted = Object.entries(kinds).map(([name, Kind]) => {
+      const index = result.columnNames().indexOf(name);
+      if (index < 0 || result.columnTypeId(index) !== COLUMN_TYPES.get(Kind)) {
+        throw new TypeError(`The query has no column ${name} that fits a ${Kind.name}`);
+      }
+      const values = new Kind(result.rowCount);
+      return { name, index, values, bytes: new Uint8Array(values.buffer), width: Kind.BYTES_PER_ELEMENT };
+    });
+    for (let chunkIndex = 0, row = 0; row < result.rowCount; chunkIndex++) {
+      const { chunk, rowCount } = result.getChunk(chunkIndex);
+      for (const { index, bytes, width } of wanted) {
+        bytes.set(duckdb.vector_get_data(duckdb.data_chunk_get_vector(chunk, index), rowCount * width), row * width);
+      }
+      row += rowCount;
+    }
+    return Object.fromEntries(wanted.map(({ name, values }) => [name, values])) as Columns<Kinds>;
+  }
+
+  /** Lends `work` an empty folder for downloads and files being written, and removes it afterwards. */
+  async inFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+    const folder = await mkdtemp(join(this.#scratch, 'work-'));
+    try {
+      return await work(folder);
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  async close(): Promise<void> {
+    this.connection.closeSync();
+    this.#instance.closeSync();
+    await rm(this.#scratch, { recursive: true, force: true });
+  }
+}

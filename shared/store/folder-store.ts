@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import { type BigIntStats, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { copyFile, mkdir, open, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Body, type Condition, type Store, type StoredObject, WriteConflict } from './store.ts';
+
+/** A lock is held for one rename, so one this old belongs to a killed process. */
+const STALE_LOCK_MS = 3000;
+
+export class FolderStore implements Store {
+  readonly #root: string;
+
+  constructor(root: string) {
+    this.#root = resolve(root);
+  }
+
+  address(key: string): string {
+    return join(this.#root, key);
+  }
+
+  async list(prefix: string): Promise<StoredObject[]> {
+    const objects: StoredObject[] = [];
+    const visited = new Set<string>();
+    const visit = (key: string): void => {
+      const stats = this.#stats(key);
+      if (stats?.isFile()) objects.push(describe(key, stats));
+      // Links are followed, so a folder can turn up inside itself.
+      if (!stats?.isDirectory() || visited.has(`${stats.dev}:${stats.ino}`)) return;
+      visited.add(`${stats.dev}:${stats.ino}`);
+      for (const name of readdirSync(this.address(key))) {
+        if (!name.startsWith('.')) visit(key ? `${key}/${name}` : name);
+      }
+    };
+    visit(prefix.replace(/\/$/, ''));
+    return objects;
+  }
+
+  async stat(key: string): Promise<StoredObject | undefined> {
+    const stats = this.#stats(key);
+    return stats?.isFile() ? describe(key, stats) : undefined;
+  }
+
+  async read(key: string): Promise<{ bytes: Uint8Array; version: string } | undefined> {
+    if (!this.#stats(key)) return undefined;
+    const file = await open(this.address(key));
+    try {
+      return { version: versionOf(await file.stat({ bigint: true })), bytes: await file.readFile() };
+    } finally {
+      await file.close();
+    }
+  }
+
+  async localFile(key: string): Promise<string> {
+    return this.address(key);
+  }
+
+  async write(key: string, body: Body, condition?: Condition): Promise<string> {
+    const path = this.address(key);
+    // The leading dot hides a half-written file from listings, Athena and pandas.
+    const draft = join(dirname(path), `.${randomUUID()}`);
+    await mkdir(dirname(path), { recursive: true });
+    try {
+      await (typeof body === 'object' && 'file' in body ? copyFile(body.file, draft) : writeFile(draft, body));
+      return await locked(path, () => {
+        const current = this.#stats(key);
+        if (condition && condition.version !== (current && versionOf(current))) throw new WriteConflict(path);
+        renameSync(draft, path);
+        return versionOf(statSync(path, { bigint: true }));
+      });
+    } catch (error) {
+      await rm(draft, { force: true });
+      throw error;
+    }
+  }
+
+  async remove(key: string): Promise<void> {
+    await rm(this.address(key), { force: true });
+  }
+
+  #stats(key: string): BigIntStats | undefined {
+    return statSync(this.address(key), { bigint: true, throwIfNoEntry: false });
+  }
+}
+
+/** Makes compare-and-rename atomic between processes. */
+async function locked<T>(path: string, work: () => T): Promise<T> {
+  const lock = join(dirname(path), `.${basename(path)}.lock`);
+  // A recursive mkdir returns the path only to the caller that created it.
+  while (!mkdirSync(lock, { recursive: true })) {
+    const held = statSync(lock, { throwIfNoEntry: false });
+    if (held && Date.now() - held.mtimeMs > STALE_LOCK_MS) rmSync(lock, { recursive: true, force: true });
+    await sleep(2);
+  }
+  try {
+    return work();
+  } finally {
+    rmdirSync(lock);
+  }
+}
+
+function describe(key: string, stats: BigIntStats): StoredObject {
+  return { key, bytes: Number(stats.size), version: versionOf(stats), modifiedMs: Number(stats.mtimeMs) };
+}
+
+function versionOf({ ino, size, mtimeNs }: BigIntStats): string {
+  return [ino, size, mtimeNs].map((part) => part.toString(36)).join('-');
+}

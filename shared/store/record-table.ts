@@ -1,0 +1,50 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { z } from 'zod';
+import { fileList, identifier, literal } from '../sql/quote.ts';
+import type { Day } from '../time/days.ts';
+import { columnTypes, type Dialect } from './column-types.ts';
+import { DayTable, type Warehouse } from './day-table.ts';
+
+const DUCKDB: Dialect = {
+  text: 'VARCHAR',
+  integer: 'BIGINT',
+  real: 'DOUBLE',
+  boolean: 'BOOLEAN',
+  list: (item) => `${item}[]`,
+  map: (value) => `MAP(VARCHAR, ${value})`,
+  struct: (fields) => `STRUCT(${fields.map(([name, type]) => `${identifier(name)} ${type}`).join(', ')})`,
+};
+
+/** A day table small enough to handle as objects, such as alerts. Each record has a `day`, as YYYY-MM-DD. */
+export class RecordTable<Schema extends z.ZodObject<{ day: z.ZodString }>> extends DayTable {
+  readonly schema: Schema;
+
+  constructor(name: string, schema: Schema) {
+    super(name);
+    this.schema = schema;
+  }
+
+  /** Replaces `days` with the records, which keep their order within a day. */
+  async write(warehouse: Warehouse, days: readonly Day[], records: readonly z.infer<Schema>[]): Promise<void> {
+    const columns = columnTypes(this.schema, DUCKDB).map(([name, type]) => `${literal(name)}: ${literal(type)}`);
+    await warehouse.sql.inFolder(async (folder) => {
+      const lines = join(folder, 'records.jsonl');
+      await writeFile(
+        lines,
+        records.map((record, position) => `${JSON.stringify({ ...record, position })}\n`).join(''),
+      );
+      const source = `read_json(${fileList([lines])}, format = 'newline_delimited', columns = {${columns}, position: 'BIGINT'})`;
+      await this.replace(warehouse, days, `SELECT * EXCLUDE (position) FROM ${source} ORDER BY position`);
+    });
+  }
+
+  /** The records of `days`, or of every stored day. */
+  async read(warehouse: Warehouse, days?: readonly Day[]): Promise<z.infer<Schema>[]> {
+    const rows = await this.scan(warehouse, days ?? (await this.days(warehouse.store)), (relation) =>
+      warehouse.sql.rows<{ json: string }>(`SELECT to_json(record) AS json FROM ${relation} AS record`),
+    );
+    // Parquet gives an absent field back as null.
+    return (rows ?? []).map(({ json }) => JSON.parse(json, (_, value) => value ?? undefined));
+  }
+}

@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  HeadObjectCommand,
+  PutObjectCommand,
+  paginateListObjectsV2,
+  S3Client,
+  S3ServiceException,
+} from '@aws-sdk/client-s3';
+import { type Body, type Condition, type Store, type StoredObject, WriteConflict } from './store.ts';
+
+let sharedClient: S3Client | undefined;
+
+export class S3Store implements Store {
+  readonly #client: S3Client;
+  readonly #bucket: string;
+  readonly #prefix: string;
+
+  constructor(address: string) {
+    const [bucket, ...folders] = address.slice('s3://'.length).replace(/\/+$/, '').split('/');
+    this.#bucket = bucket;
+    this.#prefix = folders.map((folder) => `${folder}/`).join('');
+    sharedClient ??= new S3Client({ followRegionRedirects: true });
+    this.#client = sharedClient;
+  }
+
+  address(key: string): string {
+    return `s3://${this.#bucket}/${this.#prefix}${key}`;
+  }
+
+  async list(prefix: string): Promise<StoredObject[]> {
+    const objects: StoredObject[] = [];
+    const request = { Bucket: this.#bucket, Prefix: this.#prefix + prefix };
+    for await (const page of paginateListObjectsV2({ client: this.#client }, request)) {
+      for (const { Key = '', Size, ETag, LastModified } of page.Contents ?? []) {
+        // The console makes an empty object to stand for each folder.
+        if (!Key.endsWith('/')) objects.push(describe(Key.slice(this.#prefix.length), Size, ETag, LastModified));
+      }
+    }
+    return objects;
+  }
+
+  async stat(key: string): Promise<StoredObject | undefined> {
+    const head = await unlessMissing(this.#client.send(new HeadObjectCommand(this.#object(key))));
+    return head && describe(key, head.ContentLength, head.ETag, head.LastModified);
+  }
+
+  async read(key: string): Promise<{ bytes: Uint8Array; version: string } | undefined> {
+    const found = await unlessMissing(this.#client.send(new GetObjectCommand(this.#object(key))));
+    return found?.Body && { bytes: await found.Body.transformToByteArray(), version: found.ETag ?? '' };
+  }
+
+  async localFile(key: string, folder: string): Promise<string> {
+    // A key may hold `..` or be too long for a file's name, so it is not used as one.
+    const path = join(folder, randomUUID());
+    const { Body } = await this.#client.send(new GetObjectCommand(this.#object(key)));
+    await pipeline(Body as Readable, createWriteStream(path));
+    return path;
+  }
+
+  async write(key: string, body: Body, condition?: Condition): Promise<string> {
+    // The SDK cannot retry a stream, so files go up from memory.
+    const Body = typeof body === 'object' && 'file' in body ? await readFile(body.file) : body;
+    const guard = condition && (condition.version ? { IfMatch: condition.version } : { IfNoneMatch: '*' });
+    try {
+      return (await this.#client.send(new PutObjectCommand({ ...this.#object(key), Body, ...guard }))).ETag ?? '';
+    } catch (error) {
+      throw condition && hasStatus(error, 404, 409, 412) ? new WriteConflict(this.address(key)) : error;
+    }
+  }
+
+  async remove(key: string): Promise<void> {
+    await this.#client.send(new DeleteObjectCommand(this.#object(key)));
+  }
+
+  #object(key: string): { Bucket: string; Key: string } {
+    return { Bucket: this.#bucket, Key: this.#prefix + key };
+  }
+}
+
+function describe(key: string, bytes = 0, version = '', modified = new Date(0)): StoredObject {
+  // A listing may give milliseconds where a HEAD gives seconds.
+  return { key, bytes, version, modifiedMs: Math.floor(modified.getTime() / 1000) * 1000 };
+}
+
+async function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (hasStatus(error, 404)) return undefined;
+    throw error;
+  }
+}
+
+function hasStatus(error: unknown, ...statuses: number[]): boolean {
+  return (
+    error instanceof S3ServiceException &&
+    error.name !== 'NoSuchBucket' &&
+    statuses.includes(error.$metadata.httpStatusCode ?? 0)
+  );
+}

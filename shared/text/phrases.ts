@@ -1,0 +1,19 @@
+export function formatCount(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+/** "1 day", "1,200 days". */
+export function counted(count: number, singular: string, plural = `${singular}s`): string {
+  return `${formatCount(count)} ${count === 1 ? singular : plural}`;
+}
+
+/** "a, b and c", or "a, b and 7 more" past the limit. */
+export function listed(names: readonly string[], limit = 4): string {
+  const shown = names.length > limit ? [...names.slice(0, limit - 1), `${names.length - limit + 1} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+/** Orders by code unit, so that results never depend on the machine's locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

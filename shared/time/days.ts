@@ -1,0 +1,33 @@
+/** A UTC day, counted from 1970-01-01. Users and stored keys see it as YYYY-MM-DD. */
+export type Day = number;
+
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
+
+export function dayOf(timeMs: number): Day {
+  return Math.floor(timeMs / DAY_MS);
+}
+
+export function formatDay(day: Day): string {
+  return new Date(day * DAY_MS).toISOString().slice(0, 10);
+}
+
+export function parseDay(text: string): Day {
+  return dayOf(Date.parse(text));
+}
+
+/** ISO 8601 in UTC, with milliseconds only when there are some. */
+export function formatTime(timeMs: number): string {
+  return new Date(timeMs).toISOString().replace('.000Z', 'Z');
+}
+
+/** The days from `first` to `last`, both included. */
+export function dayRange(first: Day, last: Day): Day[] {
+  return Array.from({ length: Math.max(0, last - first + 1) }, (_, offset) => first + offset);
+}
+
+/** Each day once, oldest first. */
+export function sortedDays(days: Iterable<Day>): Day[] {
+  return [...new Set(days)].sort((a, b) => a - b);
+}
