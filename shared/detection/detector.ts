@@ -1,6 +1,6 @@
 import type { Finding } from '../alerts/finding.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import type { DayLogins } from '../paths/login.ts';
+import type { DayLogins, Login } from '../paths/login.ts';
 import type { Names } from '../paths/names.ts';
 
 /** A fold over days: what it remembers, plus one day's logins, gives that day's findings. */
@@ -18,6 +18,8 @@ export interface DayFindings {
   findings: Finding[];
   /** What the operator should know: a cap that was hit, a gap in the inventory, a budget overrun. */
   remarks: string[];
+  /** Edges that were set aside today as automation. The funnel counts their logins as dropped. */
+  automation?: Omit<Login, 'timeMs'>[];
 }
 
 export interface DetectorContext {
@@ -29,6 +31,3 @@ export interface DetectorContext {
 
 /** Starts a detector afresh, or from what an earlier one saved. */
 export type StartDetector = (context: DetectorContext, saved?: unknown) => Detector;
-
-/** How far back "usual" looks, and so how long the warm-up lasts. */
-export const HISTORY_DAYS = 30;

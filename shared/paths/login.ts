@@ -13,6 +13,14 @@ export type Id = number;
 
 export const NOBODY: Id = -1;
 
+/** One login on a path, by id. */
+export interface Step {
+  timeMs: number;
+  user: Id;
+  src: Id;
+  dst: Id;
+}
+
 /** One day's cleaned logins as columns of equal length, ordered by (time, src, dst, user) on the names. */
 export interface DayLogins {
   day: Day;

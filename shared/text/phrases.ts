@@ -17,3 +17,15 @@ export function listed(names: readonly string[], limit = 4): string {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+const UNITS: [name: string, ms: number][] = [
+  ['day', 86_400_000],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+];
+
+/** "40 seconds", "12 minutes", "26 hours": the largest unit that there are at least two of. */
+export function formatDuration(ms: number): string {
+  const [name, unitMs] = UNITS.find(([, size]) => ms >= 2 * size) ?? ['second', 1000];
+  return counted(Math.round(ms / unitMs), name);
+}

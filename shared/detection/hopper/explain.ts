@@ -1,0 +1,66 @@
+import { alertId, type Finding, type Hop } from '../../alerts/finding.ts';
+import type { Step } from '../../paths/login.ts';
+import type { Names } from '../../paths/names.ts';
+import { HISTORY_DAYS } from '../../paths/recent-days.ts';
+import { formatDuration, listed } from '../../text/phrases.ts';
+import { formatTime } from '../../time/days.ts';
+import type { History } from './history.ts';
+import type { Suspect } from './suspects.ts';
+
+interface Setting {
+  day: string;
+  names: Names;
+  history: History;
+  usualHosts: string[];
+}
+
+/** Puts an alerted path into plain words. */
+export function explain(suspect: Suspect, { day, names, history, usualHosts }: Setting): Finding {
+  const { path, score, features, onward } = suspect;
+  const steps = [...path.steps.slice(0, path.changepoint + 1), ...onward.values()];
+  const hopOf = (step: Step, at: number): Hop => ({
+    time: formatTime(step.timeMs),
+    user: names.accounts.all[step.user],
+    src: names.hosts.all[step.src],
+    dst: names.hosts.all[step.dst],
+    switched: at === path.changepoint,
+    daysSeen: history.daysSeen(step),
+  });
+  const hops = steps.map(hopOf);
+  const change = hops[path.changepoint];
+  const person = names.accounts.all[path.person];
+  const reached = steps.slice(path.changepoint).filter(({ dst }) => history.access.count(path.person, dst) === 0);
+  const newHosts = listed([...new Set(reached.map(({ dst }) => names.hosts.all[dst]))]);
+  return {
+    id: alertId(day, change),
+    day,
+    score,
+    standing: 'alert',
+    title: `${person} switched to ${change.user} on ${change.src} and reached ${newHosts}`,
+    person,
+    hops: hops.sort((a, b) => Date.parse(a.time) - Date.parse(b.time)),
+    reasons: [
+      describeSwitch(suspect, change, person),
+      `${person} used ${newHosts} on none of the last ${HISTORY_DAYS} days.`,
+      `${change.user} went from ${change.src} to ${change.dst} on ${change.daysSeen} of the last ${HISTORY_DAYS} days.`,
+    ],
+    usualHosts,
+    evidence: {
+      clear: Number(path.clear),
+      certainty: 1 / path.alternatives,
+      daysBeforeSwitch: features[0],
+      daysAfterSwitch: features[1],
+      daysEndToEnd: features[2],
+    },
+  };
+}
+
+function describeSwitch({ path }: Suspect, { user, src }: Hop, person: string): string {
+  if (path.changepoint === 0) return `${src} is ${person}'s machine, but a login left it as ${user}.`;
+  const gap = formatDuration(path.steps[1].timeMs - path.steps[0].timeMs);
+  const story = `${person} logged in to ${src}, and ${gap} later a login left it as ${user}`;
+  const rivals = path.alternatives > 1 ? ` ${person}'s login is one of ${path.alternatives} possible causes.` : '';
+  return path.clear
+    ? `${story}, who had not logged in there in the 24 hours before.${rivals}`
+    : `${story}, who was also logged in there and may be innocent.${rivals}`;
+}

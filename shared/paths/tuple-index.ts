@@ -1,0 +1,58 @@
+const EMPTY = 0;
+
+/**
+ * Numbers each distinct tuple of up to three ids, such as an edge, from 0 upwards. A hash table on typed arrays: a
+ * `Map` would need a string key for every login.
+ */
+export class TupleIndex {
+  size = 0;
+  /** Tuple `i` is at `3i` to `3i + 2`. */
+  keys = new Int32Array(3 * 64);
+  /** A tuple's number plus one. Never more than half full. */
+  #slots = new Int32Array(128);
+
+  /** The tuple's number, or -1. */
+  find(a: number, b: number, c = 0): number {
+    return this.#slots[this.#slotOf(a, b, c)] - 1;
+  }
+
+  /** The tuple's number. A new tuple gets the former `size`. */
+  add(a: number, b: number, c = 0): number {
+    const slot = this.#slotOf(a, b, c);
+    if (this.#slots[slot] !== EMPTY) return this.#slots[slot] - 1;
+    const index = this.size++;
+    this.keys[3 * index] = a;
+    this.keys[3 * index + 1] = b;
+    this.keys[3 * index + 2] = c;
+    this.#slots[slot] = this.size;
+    if (3 * this.size === this.keys.length) this.#grow();
+    return index;
+  }
+
+  clear(): void {
+    this.size = 0;
+    this.#slots.fill(EMPTY);
+  }
+
+  #slotOf(a: number, b: number, c: number): number {
+    const { keys } = this;
+    const slots = this.#slots;
+    const mask = slots.length - 1;
+    let hash = Math.imul(a, 0x9e3779b1) ^ Math.imul(b, 0x85ebca6b) ^ Math.imul(c, 0xc2b2ae35);
+    hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
+    for (let slot = (hash ^ (hash >>> 13)) & mask; ; slot = (slot + 1) & mask) {
+      const at = 3 * (slots[slot] - 1);
+      if (at < 0 || (keys[at] === a && keys[at + 1] === b && keys[at + 2] === c)) return slot;
+    }
+  }
+
+  #grow(): void {
+    const keys = new Int32Array(2 * this.keys.length);
+    keys.set(this.keys);
+    this.keys = keys;
+    this.#slots = new Int32Array(2 * this.#slots.length);
+    for (let index = 0; index < this.size; index++) {
+      this.#slots[this.#slotOf(keys[3 * index], keys[3 * index + 1], keys[3 * index + 2])] = index + 1;
+    }
+  }
+}
