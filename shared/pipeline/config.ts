@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defenceSettingsSchema } from '../defence/settings.ts';
+import { DETECTOR_NAMES } from '../detection/names.ts';
 import { UsageError } from '../errors.ts';
 import { flowSettingsSchema } from '../flows/settings.ts';
 import { identitySettingsSchema } from '../identity/settings.ts';
@@ -8,7 +9,7 @@ import { triageSettingsSchema } from '../triage/settings.ts';
 
 /** One file serves the command line and the stack. Every key has a default. */
 export const configSchema = z.strictObject({
-  detector: z.enum(['hopper']).default('hopper'),
+  detector: z.enum(DETECTOR_NAMES).default(DETECTOR_NAMES[0]),
   /** Alerts a day that the analyst has time for. */
   budget: z.number().positive().max(1000).default(5),
   /** Data this many days older than the newest scored day waits for `--replay-from`. */

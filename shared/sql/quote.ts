@@ -1,3 +1,5 @@
+import { type Day, formatDay } from '../time/days.ts';
+
 /** A string as an SQL literal. All text from logs, names and settings goes through here. */
 export function literal(text: string): string {
   return `'${text.replaceAll("'", "''").replaceAll('\0', "' || chr(0) || '")}'`;
@@ -5,6 +7,10 @@ export function literal(text: string): string {
 
 export function identifier(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
+}
+
+export function dateLiteral(day: Day): string {
+  return `DATE '${formatDay(day)}'`;
 }
 
 export function listLiteral(texts: readonly string[]): string {

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance, DuckDBTypeId } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
+import { literal } from './quote.ts';
 
 export interface SqlLimits {
   memoryMb?: number;
@@ -83,6 +84,15 @@ export class Sql {
       row += rowCount;
     }
     return Object.fromEntries(wanted.map(({ name, values }) => [name, values])) as Columns<Kinds>;
+  }
+
+  /** Makes a table of small records, such as an inventory. `types` gives each column's SQL type. */
+  async load<Row>(table: string, types: { [Name in keyof Row]?: string }, rows: readonly Row[]): Promise<void> {
+    const shape = literal(JSON.stringify([types]));
+    await this.connection.run(
+      `CREATE OR REPLACE TABLE ${table} AS SELECT unnest(item) FROM (SELECT unnest(from_json($1, ${shape})) AS item)`,
+      [JSON.stringify(rows)],
+    );
   }
 
   /** Lends `work` an empty folder for downloads and files being written, and removes it afterwards. */

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import pMap from 'p-map';
-import { fileList, literal } from '../sql/quote.ts';
+import { batches } from '../numbers/lists.ts';
+import { dateLiteral, fileList, literal } from '../sql/quote.ts';
 import type { Sql } from '../sql/sql.ts';
 import { type Day, formatDay, parseDay, sortedDays } from '../time/days.ts';
 import { STORE_CONCURRENCY, type Store } from './store.ts';
@@ -10,6 +11,11 @@ import { STORE_CONCURRENCY, type Store } from './store.ts';
 export interface Warehouse {
   store: Store;
   sql: Sql;
+}
+
+export interface DayFile {
+  day: Day;
+  bytes: number;
 }
 
 /** Parquet under `NAME/day=YYYY-MM-DD/NAME.parquet`: one file a day, so any reader sees a whole day or none of it. */
@@ -26,18 +32,26 @@ export class DayTable {
 
   /** The stored days, oldest first. */
   async days(store: Store): Promise<Day[]> {
-    const dates = (await store.list(`${this.name}/`)).flatMap(({ key }) => /day=([\d-]+)\//.exec(key)?.[1] ?? []);
-    return sortedDays(dates.map(parseDay));
+    return (await this.files(store)).map(({ day }) => day);
+  }
+
+  /** The stored days with their sizes, oldest first. */
+  async files(store: Store): Promise<DayFile[]> {
+    return listByDay(store, `${this.name}/`, (day) => this.key(day));
   }
 
   /** Replaces `days` with the query's rows, which have a `day` column of type DATE. A day with no rows is removed. */
   async replace({ store, sql }: Warehouse, days: readonly Day[], query: string): Promise<void> {
     await sql.inFolder(async (folder) => {
-      const fileOf = await writeByDay(sql, query, folder);
+      const fileOf = await writeByDay(sql, days, query, folder);
       const save = async (day: Day): Promise<unknown> =>
         existsSync(fileOf(day)) ? store.write(this.key(day), { file: fileOf(day) }) : store.remove(this.key(day));
       await pMap(days, save, { concurrency: STORE_CONCURRENCY });
     });
+  }
+
+  async remove(store: Store, days: readonly Day[]): Promise<void> {
+    await pMap(days, (day) => store.remove(this.key(day)), { concurrency: STORE_CONCURRENCY });
   }
 
   /** Gives `work` a relation over those of `days` that are stored, with a `day` column. Undefined if none is. */
@@ -51,7 +65,7 @@ export class DayTable {
         (await store.stat(this.key(day))) ? [{ day, path: await store.localFile(this.key(day), folder) }] : [];
       const files = (await pMap(days, fetch, { concurrency: STORE_CONCURRENCY })).flat();
       if (files.length === 0) return undefined;
-      const dates = `[${files.map(({ day }) => literal(formatDay(day))).join(', ')}]::DATE[]`;
+      const dates = `[${files.map(({ day }) => dateLiteral(day))}]`;
       const paths = fileList(files.map(({ path }) => path));
       return work(
         `(SELECT (${dates})[file_index::INTEGER + 1] AS day, * FROM read_parquet(${paths}, hive_partitioning = false))`,
@@ -60,11 +74,30 @@ export class DayTable {
   }
 }
 
-/** Writes a query's rows to one local Parquet file for each value of its `day` column, and says where each would be. */
-export async function writeByDay(sql: Sql, query: string, folder: string): Promise<(day: Day) => string> {
-  // DuckDB starts a second file for a day once it has had to close the first.
-  await sql.run(`
-    SET partitioned_write_max_open_files = 100000;
-    COPY (${query}) TO ${literal(join(folder, 'days'))} (FORMAT parquet, PARTITION_BY (day), FILENAME_PATTERN 'part')`);
-  return (day) => join(folder, 'days', `day=${formatDay(day)}`, 'part0.parquet');
+/** The objects under a prefix that are named `keyOf` their day, oldest first. */
+export async function listByDay(store: Store, prefix: string, keyOf: (day: Day) => string): Promise<DayFile[]> {
+  const files = (await store.list(prefix)).flatMap(({ key, bytes }) => {
+    const date = /day=(\d{4}-\d\d-\d\d)\//.exec(key)?.[1];
+    return date && key === keyOf(parseDay(date)) ? [{ day: parseDay(date), bytes }] : [];
+  });
+  return files.sort((a, b) => a.day - b.day);
+}
+
+/** Each day being written holds a file open, and a Lambda may open 1,024. */
+const DAYS_AT_ONCE = 400;
+
+/** Writes a query's rows to one local Parquet file for each of `days` that has any, and says where each would be. */
+export async function writeByDay(
+  sql: Sql,
+  days: readonly Day[],
+  query: string,
+  folder: string,
+): Promise<(day: Day) => string> {
+  for (const some of batches(sortedDays(days), { maxItems: DAYS_AT_ONCE })) {
+    await sql.run(`
+      SET partitioned_write_max_open_files = ${DAYS_AT_ONCE + 1};
+      COPY (FROM (${query}) WHERE day IN (${some.map(dateLiteral)})) TO ${literal(folder)}
+        (FORMAT parquet, PARTITION_BY (day), FILENAME_PATTERN 'part', OVERWRITE_OR_IGNORE)`);
+  }
+  return (day) => join(folder, `day=${formatDay(day)}`, 'part0.parquet');
 }

@@ -22,3 +22,7 @@ export async function readDocuments<T>(store: Store, prefix: string): Promise<T[
 export function parseDocument<T>(bytes: Uint8Array): T {
   return JSON.parse(new TextDecoder().decode(bytes));
 }
+
+export async function removeAll(store: Store, keys: readonly string[]): Promise<void> {
+  await pMap(keys, (key) => store.remove(key), { concurrency: STORE_CONCURRENCY });
+}

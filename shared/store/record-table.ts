@@ -27,6 +27,7 @@ export class RecordTable<Schema extends z.ZodObject<{ day: z.ZodString }>> exten
 
   /** Replaces `days` with the records, which keep their order within a day. */
   async write(warehouse: Warehouse, days: readonly Day[], records: readonly z.infer<Schema>[]): Promise<void> {
+    if (records.length === 0) return this.remove(warehouse.store, days);
     const columns = columnTypes(this.schema, DUCKDB).map(([name, type]) => `${literal(name)}: ${literal(type)}`);
     await warehouse.sql.inFolder(async (folder) => {
       const lines = join(folder, 'records.jsonl');

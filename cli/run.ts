@@ -1,0 +1,43 @@
+import { Command, Option } from 'commander';
+import { DETECTOR_NAMES, type DetectorName } from '../shared/detection/names.ts';
+import { configOption, dayArgument, positiveNumber, storeOption } from './options.ts';
+import { EXIT, print, progress, warn } from './output.ts';
+
+interface RunOptions {
+  store: string;
+  inventory?: string;
+  flows?: string[];
+  labels?: string[];
+  config?: string;
+  budget?: number;
+  detector?: DetectorName;
+  replayFrom?: string;
+}
+
+const REMARKS_SHOWN = 50;
+
+export const runCommand = new Command('run')
+  .description('read new logs, and write alerts to the store')
+  .argument('<path...>', 'login logs: files, folders or s3:// prefixes')
+  .addOption(storeOption())
+  .option('--inventory <dir>', 'a folder with hosts.csv and accounts.csv; the store remembers it')
+  .option('--flows <path...>', 'network flows (default: flows/ under each path)')
+  .option('--labels <path...>', 'labels for some of the flows (default: labels/ under each path)')
+  .addOption(configOption())
+  .option('--budget <n>', 'alerts a day that you have time for (default: 5)', positiveNumber)
+  .addOption(new Option('--detector <name>', `(default: ${DETECTOR_NAMES[0]})`).choices(DETECTOR_NAMES))
+  .option('--replay-from <day>', 'score again from this day, taking in data that came too late', dayArgument)
+  .action(async (logs: string[], { config: configFile, budget, detector, ...places }: RunOptions) => {
+    const { loadConfig } = await import('../shared/pipeline/config-file.ts');
+    const { runPipeline } = await import('../shared/pipeline/local-runner.ts');
+    const { summaryKey, summaryLines } = await import('../shared/pipeline/summary.ts');
+    const config = await loadConfig(configFile, { budget, detector });
+    const summary = await runPipeline({ logs, ...places, config, progress });
+    print(summaryLines(summary));
+    warn(
+      summary.remarks.slice(0, REMARKS_SHOWN).map(({ level, text }) => `${level === 'info' ? 'note' : level}: ${text}`),
+    );
+    const unshown = summary.remarks.length - REMARKS_SHOWN;
+    if (unshown > 0) warn(`... and ${unshown} more, in the store's ${summaryKey(summary.id)}`);
+    if (summary.status === 'partial') process.exitCode = EXIT.unreadableInput;
+  });

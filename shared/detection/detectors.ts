@@ -1,0 +1,5 @@
+import type { StartDetector } from './detector.ts';
+import { startHopper } from './hopper/index.ts';
+import type { DetectorName } from './names.ts';
+
+export const detectors: Record<DetectorName, StartDetector> = { hopper: startHopper };

@@ -1,0 +1,39 @@
+export interface BatchLimits<T> {
+  maxItems: number;
+  maxWeight?: number;
+  weightOf?(item: T): number;
+}
+
+/** Cuts a list, in order, into runs within the limits. An item that is too heavy by itself gets a batch of its own. */
+export function batches<T>(items: readonly T[], limits: BatchLimits<T>): T[][] {
+  const { maxItems, maxWeight = Number.POSITIVE_INFINITY, weightOf = () => 0 } = limits;
+  const all: T[][] = [];
+  let weight = 0;
+  for (const item of items) {
+    const last = all.at(-1);
+    weight += weightOf(item);
+    if (last && last.length < maxItems && weight <= maxWeight) {
+      last.push(item);
+    } else {
+      all.push([item]);
+      weight = weightOf(item);
+    }
+  }
+  return all;
+}
+
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,24 @@
+import { UserError } from '../errors.ts';
+import { Sql } from '../sql/sql.ts';
+import type { Warehouse } from '../store/day-table.ts';
+import { openStore } from '../store/open-store.ts';
+import type { Store } from '../store/store.ts';
+import { HEAD_KEY, readHead } from './head.ts';
+
+/** Opens a store that a run has made, so that a mistyped path is an error rather than "no alerts". */
+export async function openExistingStore(address: string): Promise<Store> {
+  const store = await openStore(address);
+  if (!(await store.stat(HEAD_KEY))) {
+    throw new UserError(
+      `${store.address('')} is not a hoptrace store. Check the path, or make one with \`hoptrace run\`.`,
+    );
+  }
+  await readHead(store);
+  return store;
+}
+
+/** Opens an existing store, with a database for its tables, for the length of `work`. */
+export async function withWarehouse<T>(address: string, work: (warehouse: Warehouse) => Promise<T>): Promise<T> {
+  const store = await openExistingStore(address);
+  return Sql.using((sql) => work({ store, sql }));
+}

@@ -1,0 +1,61 @@
+import { randomBytes } from 'node:crypto';
+import { Sql } from '../sql/sql.ts';
+import { readDocument } from '../store/documents.ts';
+import { fenced } from '../store/lease.ts';
+import { openStore } from '../store/open-store.ts';
+import type { Store } from '../store/store.ts';
+import { type Config, type ConfigInput, parseConfig } from './config.ts';
+import { readHead } from './head.ts';
+import { localRequest, type RunPlaces } from './local-request.ts';
+import { withLease } from './process-lease.ts';
+import { type Run, type RunRequest, runRequestSchema } from './run.ts';
+import { fansOut, type Stage } from './stage.ts';
+import { STAGES } from './stages.ts';
+import { type RunSummary, summaryKey } from './summary.ts';
+
+export interface RunOptions extends RunPlaces {
+  /** As in a configuration file. Every key has a default. */
+  config?: ConfigInput;
+  progress?(text: string): void;
+}
+
+/** Reads new logs and writes alerts to the store, as `hoptrace run` does. */
+export async function runPipeline({ config = {}, progress, ...places }: RunOptions): Promise<RunSummary> {
+  const request = runRequestSchema.parse(await localRequest(places));
+  return runLocally({ store: await openStore(places.store), request, config: parseConfig(config), progress });
+}
+
+interface LocalRun {
+  store: Store;
+  request: RunRequest;
+  config: Config;
+  progress?(text: string): void;
+}
+
+/** Walks the stage list in this process. Items run one at a time, since DuckDB already uses every core. */
+export async function runLocally({ store, request, config, progress = () => {} }: LocalRun): Promise<RunSummary> {
+  const id = `${new Date().toISOString().replace(/\W/g, '')}-${randomBytes(3).toString('hex')}`;
+  // A store of a later format must be refused before anything is written to it.
+  await readHead(store);
+  return withLease(store, id, progress, () =>
+    Sql.using(async (sql) => {
+      const timeLeftMs = (): number => Number.POSITIVE_INFINITY;
+      const run: Run = { id, store: fenced(store, id), sql, request, config, progress, timeLeftMs };
+      for (const stage of STAGES) await runStage(stage, run);
+      return (await readDocument<RunSummary>(store, summaryKey(id))) as RunSummary;
+    }),
+  );
+}
+
+async function runStage(stage: Stage, run: Run): Promise<void> {
+  if (!fansOut(stage)) {
+    do run.progress(stage.name);
+    while ((await stage.work(run)) === 'again');
+    return;
+  }
+  const items = await stage.plan(run);
+  for (const [at, item] of items.entries()) {
+    run.progress(`${stage.name}, part ${at + 1} of ${items.length}`);
+    await stage.work(run, item);
+  }
+}

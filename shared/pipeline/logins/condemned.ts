@@ -1,0 +1,39 @@
+import type { DayLogins, Login } from '../../paths/login.ts';
+import type { Names } from '../../paths/names.ts';
+import { readDocument, writeDocument } from '../../store/documents.ts';
+import type { Store } from '../../store/store.ts';
+import { dayOf, sortedDays } from '../../time/days.ts';
+import { updateHead, widenBacklog } from '../head.ts';
+import type { Run } from '../run.ts';
+
+const CONDEMNED_KEY = 'settings/condemned-logins.json';
+
+/** Sets which logins analysts have judged malicious. Scoring is redone from the first day on which that changes. */
+export async function condemnLogins(run: Run, logins: readonly Login[]): Promise<void> {
+  const before = await condemnedLogins(run.store);
+  const changed = [...without(logins, before), ...without(before, logins)];
+  if (changed.length === 0) return;
+  const [scoreFrom] = sortedDays(changed.map(({ timeMs }) => dayOf(timeMs)));
+  await updateHead(run, ({ backlog }) => ({ backlog: widenBacklog(backlog, { scoreFrom }) }));
+  await writeDocument(run.store, CONDEMNED_KEY, logins);
+}
+
+export async function condemnedLogins(store: Store): Promise<Login[]> {
+  return (await readDocument<Login[]>(store, CONDEMNED_KEY)) ?? [];
+}
+
+export function flagCondemned(logins: DayLogins, condemned: readonly Login[], { hosts, accounts }: Names): void {
+  for (const { timeMs, user, src, dst } of condemned) {
+    if (dayOf(timeMs) !== logins.day) continue;
+    for (let at = logins.timeMs.indexOf(timeMs); logins.timeMs[at] === timeMs; at++) {
+      const sameRoute = hosts.all[logins.src[at]] === src && hosts.all[logins.dst[at]] === dst;
+      if (sameRoute && accounts.all[logins.user[at]] === user) logins.condemned[at] = 1;
+    }
+  }
+}
+
+function without(logins: readonly Login[], others: readonly Login[]): Login[] {
+  const keyOf = ({ timeMs, user, src, dst }: Login): string => JSON.stringify([timeMs, user, src, dst]);
+  const known = new Set(others.map(keyOf));
+  return logins.filter((login) => !known.has(keyOf(login)));
+}

@@ -1,0 +1,33 @@
+import { defenceStages } from './defence/index.ts';
+import { deliveryStages } from './delivery/index.ts';
+import { flowStages } from './flows/index.ts';
+import { healthStages } from './health/index.ts';
+import { reportStages } from './report/index.ts';
+import type { Stage } from './stage.ts';
+import { admitStage } from './stages/admit.ts';
+import { cleanStage } from './stages/clean.ts';
+import { finishStage } from './stages/finish.ts';
+import { ingestStage } from './stages/ingest.ts';
+import { prepareStage } from './stages/prepare.ts';
+import { publishStage } from './stages/publish.ts';
+import { scoreStage } from './stages/score.ts';
+import { summariseStage } from './stages/summarise.ts';
+import { triageStages } from './triage/index.ts';
+
+/** The pipeline, declared once. The stack builds its state machine from this list, and the command line walks it. */
+export const STAGES: readonly Stage[] = [
+  prepareStage,
+  ingestStage,
+  admitStage,
+  cleanStage,
+  ...triageStages,
+  scoreStage,
+  ...flowStages,
+  ...defenceStages,
+  publishStage,
+  ...healthStages,
+  summariseStage,
+  ...reportStages,
+  ...deliveryStages,
+  finishStage,
+];

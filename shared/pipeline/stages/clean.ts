@@ -1,0 +1,99 @@
+import pMap from 'p-map';
+import { markArtefacts } from '../../cleaning/artefacts.ts';
+import { LOOKBACK_DAYS, resolveLogins } from '../../identity/resolve.ts';
+import { batches, sum } from '../../numbers/lists.ts';
+import { fileList } from '../../sql/quote.ts';
+import { writeDocument } from '../../store/documents.ts';
+import { STORE_CONCURRENCY } from '../../store/store.ts';
+import { compareText } from '../../text/phrases.ts';
+import { type Day, dayRange, formatDay, sortedDays } from '../../time/days.ts';
+import { readHead } from '../head.ts';
+import { partKey, readManifests, type Source } from '../logins/observations.ts';
+import { type Run, stagingPrefix } from '../run.ts';
+import { givenInventory } from '../saved-settings.ts';
+import type { FanOutStage } from '../stage.ts';
+import { edgesTable, loginsTable, presenceTable } from '../tables.ts';
+
+const DAYS_PER_ITEM = 120;
+const INPUT_ROWS_PER_ITEM = 20_000_000;
+
+/** What became of the newly read rows. `reason` is null for those that were kept. */
+export interface Outcome {
+  reason: string | null;
+  rows: number;
+}
+
+/** Turns each changed day's observations into its logins and its login graph. */
+export const cleanStage: FanOutStage<Day[]> = {
+  name: 'clean',
+
+  async plan({ store }) {
+    const manifests = await readManifests(store, (await readHead(store)).backlog.clean);
+    const weightOf = (day: Day): number => sum(manifests.get(day)?.map(({ rows }) => rows) ?? []);
+    return batches([...manifests.keys()], { maxItems: DAYS_PER_ITEM, maxWeight: INPUT_ROWS_PER_ITEM, weightOf });
+  },
+
+  async work(run, days) {
+    const { store, sql, config } = run;
+    const inventory = await givenInventory(store);
+    const context = sortedDays(days.flatMap((day) => dayRange(day - LOOKBACK_DAYS, day)));
+    const sources = [...(await readManifests(store, context)).values()].flat();
+    if (sources.length === 0) {
+      for (const table of [loginsTable, edgesTable, presenceTable]) await table.remove(store, days);
+      return;
+    }
+    await sql.inFolder(async (folder) => {
+      await openObservations(run, sources, folder);
+      await resolveLogins(sql, { days, inventory, settings: config.identity });
+      await markArtefacts(sql, inventory);
+      await saveTables(run, days);
+      const outcomes = await sql.rows<Outcome>(`
+        SELECT dropped AS reason, sum("rows")::DOUBLE AS "rows" FROM cleaned
+        WHERE origin IN (SELECT id FROM sources WHERE fresh) GROUP BY ALL`);
+      await writeDocument(store, `${outcomesPrefix(run)}${formatDay(days[0])}.json`, outcomes);
+    });
+  },
+};
+
+export function outcomesPrefix(run: Run): string {
+  return `${stagingPrefix(run)}outcomes/`;
+}
+
+/** Makes the view `observations`. Origins are numbered by name, so which copy of a repeated login is kept never varies. */
+async function openObservations({ store, sql }: Run, sources: readonly Source[], folder: string): Promise<void> {
+  const fresh = new Set((await readHead(store)).backlog.batches);
+  const keys = [...new Set(sources.map(({ day, batch }) => partKey(day, batch)))];
+  const partOf = new Map(keys.map((key, at) => [key, at]));
+  const paths = await pMap(keys, (key) => store.localFile(key, folder), { concurrency: STORE_CONCURRENCY });
+  const rows = sources
+    .toSorted((a, b) => compareText(a.input, b.input) || a.firstMs - b.firstMs)
+    .map(({ input, day, batch, origin }, id) => ({
+      id,
+      input,
+      part: partOf.get(partKey(day, batch)),
+      origin_in_part: origin,
+      fresh: fresh.has(batch),
+    }));
+  const types = { id: 'INTEGER', input: 'VARCHAR', part: 'UBIGINT', origin_in_part: 'INTEGER', fresh: 'BOOLEAN' };
+  await sql.load('sources', types, rows);
+  await sql.run(`
+    CREATE OR REPLACE VIEW observations AS
+    SELECT parts.* REPLACE (id AS origin)
+    FROM read_parquet(${fileList(paths)}, hive_partitioning = false) AS parts
+    JOIN sources ON part = file_index AND origin_in_part = origin`);
+}
+
+async function saveTables(run: Run, days: readonly Day[]): Promise<void> {
+  await loginsTable.replace(
+    run,
+    days,
+    `SELECT time::DATE AS day, time, "user", src, dst, actor, input AS origin, "row"
+     FROM cleaned JOIN sources ON id = origin WHERE dropped IS NULL`,
+  );
+  await edgesTable.replace(
+    run,
+    days,
+    'SELECT time::DATE AS day, "user", src, dst, count(*) AS logins FROM cleaned WHERE dropped IS NULL GROUP BY ALL',
+  );
+  await presenceTable.replace(run, days, 'FROM presence');
+}

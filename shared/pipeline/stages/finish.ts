@@ -1,0 +1,15 @@
+import { removeAll } from '../../store/documents.ts';
+import { NO_BACKLOG, updateHead } from '../head.ts';
+import type { SerialStage } from '../stage.ts';
+
+/** Commits the run, and clears what it and any killed run before it left lying about. */
+export const finishStage: SerialStage = {
+  name: 'finish',
+  async work(run) {
+    const { store } = run;
+    await updateHead(run, () => ({ backlog: NO_BACKLOG }));
+    const leftovers = [...(await store.list('receipts/')), ...(await store.list('staging/'))].map(({ key }) => key);
+    await removeAll(store, leftovers);
+    return 'done';
+  },
+};

@@ -1,0 +1,85 @@
+import pMap from 'p-map';
+import { messageOf } from '../../errors.ts';
+import { type InputFile, observe } from '../../ingest/observe.ts';
+import { batches, groupBy } from '../../numbers/lists.ts';
+import { writeByDay } from '../../store/day-table.ts';
+import { writeDocument } from '../../store/documents.ts';
+import { STORE_CONCURRENCY } from '../../store/store.ts';
+import { digest } from '../../text/digest.ts';
+import { DAY_MS, sortedDays } from '../../time/days.ts';
+import { fetchInput, type Input, listInputs } from '../inputs/inputs.ts';
+import { type DaySpan, loginLedger, partKey, type Receipt, receiptKey } from '../logins/observations.ts';
+import { type Run, stagingPrefix } from '../run.ts';
+import type { FanOutStage } from '../stage.ts';
+
+const BATCH_LIMITS = { maxItems: 2000, maxWeight: 128 * 2 ** 20, weightOf: (input: Input): number => input.bytes };
+
+interface Batch {
+  /** From its inputs and settings, so that a run which takes over from a killed one finds the batches already done. */
+  id: string;
+  inputs: Input[];
+}
+
+/** Turns the log files that have not been read into compact observations, by day. */
+export const ingestStage: FanOutStage<Batch> = {
+  name: 'ingest',
+  needs: ['logs'],
+
+  async plan(run) {
+    const { logs, flows, labels, inventory } = run.request;
+    const notLogs = [run.store.address(''), ...flows, ...labels, ...(inventory ? [inventory] : [])];
+    const unread = await loginLedger.unread(run.store, await listInputs(logs, notLogs), readingSettings(run));
+    const planned = batches(unread, BATCH_LIMITS).map((inputs) => ({
+      id: digest([inputs, readingSettings(run)]),
+      inputs,
+    }));
+    const ids = planned.map(({ id }) => id);
+    await writeDocument(run.store, plannedBatchesKey(run), ids);
+    return planned;
+  },
+
+  async work(run, batch) {
+    if (await run.store.stat(receiptKey(batch.id))) return;
+    const receipt = await run.sql.inFolder((folder) => ingest(run, batch, folder));
+    await writeDocument(run.store, receiptKey(batch.id), receipt);
+  },
+};
+
+export function readingSettings({ config }: Run): string {
+  return digest(config.input);
+}
+
+export function plannedBatchesKey(run: Run): string {
+  return `${stagingPrefix(run)}batches.json`;
+}
+
+async function ingest(run: Run, { id, inputs }: Batch, folder: string): Promise<Receipt> {
+  const { sql, store } = run;
+  const fetched: { input: Input; file: InputFile }[] = [];
+  const unfetched: Receipt['files'] = [];
+  const outcomes = await pMap(inputs, (input) => fetchInput(input, folder).catch(messageOf), { concurrency: 8 });
+  for (const [at, outcome] of outcomes.entries()) {
+    if (typeof outcome !== 'string') fetched.push({ input: inputs[at], file: outcome });
+    else unfetched.push({ input: inputs[at], reading: unreadable(outcome), spans: [] });
+  }
+
+  const files = fetched.map(({ file }) => file);
+  const readings = await observe(sql, files, run.config.input);
+  const spans = await sql.rows<DaySpan & { origin: number }>(`
+    SELECT origin, (epoch_ms(time) // ${DAY_MS})::INTEGER AS day, sum("rows")::DOUBLE AS "rows",
+      epoch_ms(min(time))::DOUBLE AS firstMs, epoch_ms(max(time))::DOUBLE AS lastMs,
+      sum(hash(*COLUMNS(* EXCLUDE (origin))))::VARCHAR AS fingerprint
+    FROM observations GROUP BY ALL`);
+  const days = sortedDays(spans.map(({ day }) => day));
+  const fileOf = await writeByDay(sql, days, 'SELECT time::DATE AS day, * FROM observations', folder);
+  await pMap(days, (day) => store.write(partKey(day, id), { file: fileOf(day) }), { concurrency: STORE_CONCURRENCY });
+
+  const spansOf = groupBy(spans, ({ origin }) => origin);
+  const read = fetched.map(({ input }, at) => ({ input, reading: readings[at], spans: spansOf.get(at) ?? [] }));
+  return { batch: id, files: [...read, ...unfetched] };
+}
+
+function unreadable(cause: string): Receipt['files'][number]['reading'] {
+  const problem = `It could not be downloaded (${cause}). Check that it still exists and may be read.`;
+  return { problem, rowsRead: 0, rejected: [], dropped: [] };
+}

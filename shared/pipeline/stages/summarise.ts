@@ -1,0 +1,104 @@
+import { type Funnel, mergeTallies } from '../../ingest/funnel.ts';
+import { sum } from '../../numbers/lists.ts';
+import { readDocuments, writeDocument } from '../../store/documents.ts';
+import { counted, listed } from '../../text/phrases.ts';
+import { type Day, formatDay, sortedDays } from '../../time/days.ts';
+import { readHead } from '../head.ts';
+import { type Receipt, readManifests, readReceipts } from '../logins/observations.ts';
+import type { InputRows } from '../logins/trace-back.ts';
+import { type Remark, readRemarks } from '../remarks.ts';
+import type { Run } from '../run.ts';
+import type { SerialStage } from '../stage.ts';
+import { LATEST_SUMMARY_KEY, type RunSummary, summaryKey } from '../summary.ts';
+import { type Outcome, outcomesPrefix } from './clean.ts';
+import { type Published, publishedPrefix } from './publish.ts';
+import { automationPrefix } from './score.ts';
+
+/** Accounts for every row that was read, and writes the run's summary. */
+export const summariseStage: SerialStage = {
+  name: 'summarise',
+  async work(run) {
+    const { store } = run;
+    const { backlog, newestDay, learnedDays, lateDays } = await readHead(store);
+    const receipts = await readReceipts(store, backlog.batches);
+    const files = receipts.flatMap((receipt) => receipt.files);
+    const published = await readDocuments<Published>(store, publishedPrefix(run));
+    const funnel = await funnelOf(run, receipts);
+    const remarks = [...files.flatMap(faultsOf), ...warnings(funnel, lateDays), ...(await readRemarks(run))];
+    const dates = backlog.publish.map(formatDay);
+    const summary: RunSummary = {
+      id: run.id,
+      status: remarks.some(({ level }) => level === 'unreadable') ? 'partial' : 'complete',
+      filesRead: files.filter(({ reading }) => reading.problem === undefined).length,
+      funnel,
+      days: dates.length > 0 ? { first: dates[0], last: dates[dates.length - 1] } : undefined,
+      newestDay: newestDay === undefined ? undefined : formatDay(newestDay),
+      learnedDays,
+      alerts: sum(published.map(({ alerts }) => alerts)),
+      newAlerts: sum(published.map(({ newAlerts }) => newAlerts)),
+      remarks,
+    };
+    await writeDocument(store, summaryKey(run.id), summary);
+    await writeDocument(store, LATEST_SUMMARY_KEY, summary);
+    return 'done';
+  },
+};
+
+/** Each figure is counted by the stage that decides it, none by subtraction, so a lost row would show. */
+async function funnelOf(run: Run, receipts: readonly Receipt[]): Promise<Funnel> {
+  const { store } = run;
+  const readings = receipts.flatMap(({ files }) => files.map(({ reading }) => reading));
+  const spans = receipts.flatMap(({ batch, files }) =>
+    files.flatMap(({ input, spans }) => spans.map((span) => ({ ...span, batch, input: input.name }))),
+  );
+  const manifests = await readManifests(store, sortedDays(spans.map(({ day }) => day)));
+  const listedSpans = new Set(
+    [...manifests.values()].flat().map(({ batch, day, input }) => `${batch} ${day} ${input}`),
+  );
+  const isListed = ({ batch, day, input }: (typeof spans)[number]): boolean =>
+    listedSpans.has(`${batch} ${day} ${input}`);
+  const fresh = new Set(spans.filter(isListed).map(({ day, input }) => `${day} ${input}`));
+
+  const outcomes = (await readDocuments<Outcome[]>(store, outcomesPrefix(run))).flat();
+  const automated = (await readDocuments<InputRows[]>(store, automationPrefix(run))).flat();
+  const automation = rowsIn(automated.filter(({ day, input }) => fresh.has(`${day} ${input}`)));
+  const dropped = [
+    ...readings.flatMap((reading) => reading.dropped),
+    ...outcomes.flatMap(({ reason, rows }) => (reason === null ? [] : [{ reason, rows }])),
+    { reason: 'automation', rows: automation },
+    {
+      reason: 'already read from an earlier version of the file',
+      rows: rowsIn(spans.filter((span) => !isListed(span))),
+    },
+  ];
+  return {
+    rowsRead: sum(readings.map(({ rowsRead }) => rowsRead)),
+    kept: rowsIn(outcomes.filter(({ reason }) => reason === null)) - automation,
+    dropped: mergeTallies(dropped.filter(({ rows }) => rows > 0)),
+    rejected: mergeTallies(readings.flatMap(({ rejected }) => rejected)),
+  };
+}
+
+function rowsIn(counts: readonly { rows: number }[]): number {
+  return sum(counts.map(({ rows }) => rows));
+}
+
+function faultsOf({ input, reading }: Receipt['files'][number]): Remark[] {
+  const rejections = reading.rejected.map(
+    ({ reason, rows, example }) => `${counted(rows, 'row')} rejected: ${reason}${example ? ` (${example})` : ''}`,
+  );
+  const faults = reading.problem === undefined ? rejections : [reading.problem];
+  return faults.map((fault) => ({ level: 'unreadable', text: `${input.name}: ${fault}` }));
+}
+
+function warnings({ rowsRead, kept }: Funnel, lateDays: readonly Day[]): Remark[] {
+  const texts: string[] = [];
+  if (rowsRead > 0 && kept === 0) texts.push(`0 usable of ${counted(rowsRead, 'row')}: no new remote login was read.`);
+  if (lateDays.length > 0) {
+    texts.push(
+      `Data for ${listed(lateDays.map(formatDay))} came too late to be scored. It is stored: ` +
+        `run with --replay-from ${formatDay(lateDays[0])} to take it in.`,
+    );
+  }
+  return texts.map((text) => ({ level: 'warning', text }));
+}
