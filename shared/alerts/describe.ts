@@ -1,8 +1,82 @@
-import { columns } from '../text/terminal.ts';
-import type { Alert } from './alert.ts';
+import { describeAdvice } from '../defence/advice.ts';
+import { HISTORY_DAYS } from '../paths/recent-days.ts';
+import { columns, printable } from '../text/terminal.ts';
+import { reviewNotes, statusOf } from '../triage/review-notes.ts';
+import { techniquesOf } from '../triage/techniques.ts';
+import type { Alert, RetiredAlert } from './alert.ts';
+import type { Hop } from './finding.ts';
+
+export const STANDING_NAMES: Record<Alert['standing'], string> = {
+  overwhelming: 'Overwhelming evidence',
+  alert: 'Alert',
+  'near-miss': 'Near miss',
+};
+
+/** The whole story of one alert, as lines that are safe to print. */
+export function describeAlert(alert: Alert | RetiredAlert): string[] {
+  const { id, day, score, standing, title, person, hops, reasons, usualHosts, continues, advice = [] } = alert;
+  const techniques = techniquesOf(alert).map(({ id, name, tactic }) => `${id} ${name} (${tactic.name})`);
+  const lines = [
+    title,
+    `${STANDING_NAMES[standing]} ${id}, ${day}, score ${score.toFixed(2)}${continues ? `; carries on ${continues}` : ''}`,
+    ...section(`Path, caused by ${person}`, hopLines(hops)),
+    ...section('Why', bullets(reasons)),
+    ...section(`Where ${person} usually goes`, usualHosts.length > 0 ? [usualHosts.join(', ')] : []),
+    ...section('Review', bullets(reviewNotes(alert))),
+    ...section('ATT&CK', [techniques.join('; ')]),
+    ...section(
+      'Advice',
+      advice.map((each, rank) => `${rank + 1}. ${describeAdvice(each)}`),
+    ),
+    ...section('In the logs', originLines(hops)),
+  ];
+  return lines.map(printable);
+}
 
 /** One line an alert. */
 export function alertTable(alerts: readonly Alert[]): string[] {
-  const rows = alerts.map(({ id, day, score, title }) => [id, day, score.toFixed(2), title]);
-  return columns([['ID', 'DAY', 'SCORE', 'WHAT HAPPENED'], ...rows], [2]);
+  const rows = alerts.map((alert) => [alert.id, alert.day, alert.score.toFixed(2), statusOf(alert), alert.title]);
+  return columns([['ID', 'DAY', 'SCORE', 'STATUS', 'WHAT HAPPENED'], ...rows], [2]);
+}
+
+/** "4 of 30 days". */
+export function describeDaysSeen(daysSeen: number): string {
+  return daysSeen === 0 ? `new: 0 of ${HISTORY_DAYS} days` : `${daysSeen} of ${HISTORY_DAYS} days`;
+}
+
+/** "2026-06-05 17:21:43". */
+export function describeTime(time: string): string {
+  return time.slice(0, 19).replace('T', ' ');
+}
+
+export function describeOrigin({ origin, row }: Hop): string {
+  return [origin, row === undefined ? undefined : `row ${row}`].filter(Boolean).join(', ');
+}
+
+function hopLines(hops: readonly Hop[]): string[] {
+  if (hops.length === 0) return [];
+  const rows = hops.map(({ time, user, src, dst, daysSeen, switched }, at) => [
+    String(at + 1),
+    describeTime(time),
+    user,
+    `${src} -> ${dst}`,
+    describeDaysSeen(daysSeen),
+    switched ? '<- account switch' : '',
+  ]);
+  return columns([['#', 'TIME (UTC)', 'ACCOUNT', 'ROUTE', 'SEEN BEFORE'], ...rows], [0]);
+}
+
+function originLines(hops: readonly Hop[]): string[] {
+  return columns(
+    hops.flatMap((hop, at) => (hop.origin ? [[String(at + 1), describeOrigin(hop)]] : [])),
+    [0],
+  );
+}
+
+function bullets(sentences: readonly string[]): string[] {
+  return sentences.map((sentence) => `- ${sentence}`);
+}
+
+function section(heading: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? ['', heading, ...lines.map((line) => `  ${line}`)] : [];
 }

@@ -1,5 +1,36 @@
 import { z } from 'zod';
+import { VERDICT_CLASSES } from './verdict-classes.ts';
 
-export const reviewSchema = z.object({ suppressedBy: z.string().optional() });
+export const TAGS = ['burst', 'sweep', 'imaging', 'remote-support'] as const;
+
+/** What analysts have said about an alert, and what was learned from what they said about others. */
+export const reviewSchema = z.object({
+  verdict: z
+    .object({
+      class: z.enum(VERDICT_CLASSES),
+      author: z.string(),
+      reason: z.string(),
+      enteredAt: z.string(),
+      /** The alert that was judged: this one, or one that this one superseded. */
+      givenOn: z.string(),
+      /** How many of the hops came after the verdict, with late data. */
+      unjudgedHops: z.int(),
+    })
+    .optional(),
+  /** The id of the suppression that hides it. */
+  suppressedBy: z.string().optional(),
+  /** The usual benign anomalies that it resembles. They are hints, and change no score. */
+  tags: z.array(z.enum(TAGS)).optional(),
+  /** Set where past verdicts changed the score. */
+  reranked: z
+    .object({
+      detectorScore: z.number(),
+      /** The judged alert that it most resembles, and the verdict on that. */
+      like: z.string(),
+      likeVerdict: z.enum(VERDICT_CLASSES),
+    })
+    .optional(),
+});
 
 export type Review = z.infer<typeof reviewSchema>;
+export type Tag = (typeof TAGS)[number];
