@@ -28,8 +28,9 @@ export class Suspects {
     const key = edgeKey(path.steps[path.changepoint]);
     const suspect = this.#byChangepoint.get(key) ?? { path, score, features, onward: new Map() };
     this.#byChangepoint.set(key, suspect);
-    // Among equals, the most recent cause is the likeliest.
-    const margin = score - suspect.score || path.steps[0].timeMs - suspect.path.steps[0].timeMs;
+    // Among equals, the rarest way in is the likeliest cause, and then the most recent.
+    const margin =
+      score - suspect.score || suspect.features[0] - features[0] || path.steps[0].timeMs - suspect.path.steps[0].timeMs;
     if (margin > 0) Object.assign(suspect, { path, score, features });
     for (const step of path.steps.slice(path.changepoint + 1)) this.attach(suspect, step);
     this.#markReached(suspect, lastStep(path));

@@ -53,10 +53,8 @@ describe('causality', () => {
 
   it("calls a path UNCLEAR, at half certainty, when the account's owner was on the host too", () => {
     const { findings } = detect([aliceIn, login(33, 10, 'bob', 'b', 'y'), bobOut]);
-    expect(findings.map(route)).toEqual([]);
-    const rare = detect([login(33, 9, 'alice', 'fresh', 'y'), login(33, 10, 'bob', 'b', 'y'), bobOut]).findings;
-    expect(rare.map(route)).toEqual([['fresh>y as alice', 'y>z as bob']]);
-    expect(rare[0]).toMatchObject({ person: 'alice', evidence: { clear: 0, certainty: 1 / 2 } });
+    expect(findings.map(route)).toEqual([['a>y as alice', 'y>z as bob']]);
+    expect(findings[0]).toMatchObject({ person: 'alice', evidence: { clear: 0, certainty: 1 / 2 } });
   });
 
   it("calls it CLEAR and certain when the owner's login was 25 hours earlier", () => {
