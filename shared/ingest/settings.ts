@@ -1,5 +1,42 @@
 import { z } from 'zod';
 
-export const inputSettingsSchema = z.strictObject({});
+const column = z.string().min(1);
+
+/** Which columns of a table of your own hold a login. */
+const columnsSchema = z.strictObject({
+  time: column,
+  user: column,
+  src: column,
+  dst: column,
+  success: column.optional(),
+  /** The values of `success` that mean a login succeeded. Any other is a failure. */
+  successValues: z.array(z.coerce.string()).min(1).optional(),
+});
+
+const clockSchema = z.strictObject({
+  /** The zone of times that are written without one. */
+  timezone: z.string().refine(isTimeZone, 'expected a zone such as UTC or Europe/Paris').optional(),
+  /** The year of syslog lines that have none. By default it follows from the file's modification time. */
+  year: z.int().min(1990).max(2200).optional(),
+  /** How to read 01/02/2026. By default the file's other dates decide. */
+  dateOrder: z.enum(['day-first', 'month-first']).optional(),
+});
+
+export const inputSettingsSchema = z.strictObject({
+  ...clockSchema.shape,
+  /** Clock settings for the files whose path contains `match`. The first match wins. */
+  sources: z.array(clockSchema.extend({ match: z.string().min(1) })).default([]),
+  tables: z.array(columnsSchema).default([]),
+});
 
 export type InputSettings = z.infer<typeof inputSettingsSchema>;
+export type ClockSettings = z.infer<typeof clockSchema>;
+export type LoginColumns = z.infer<typeof columnsSchema>;
+
+function isTimeZone(zone: string): boolean {
+  try {
+    return /^[a-z]/i.test(new Intl.DateTimeFormat('en', { timeZone: zone }).resolvedOptions().timeZone);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,82 @@
+import { parse } from 'csv-parse/sync';
+import { fileList, literal } from '../../sql/quote.ts';
+import { type Layout, selectList } from './container.ts';
+
+export interface Dialect {
+  delimiter: string;
+  /** The lines above the first row of data: titles and the header. */
+  skip: number;
+  names: string[];
+}
+
+const DELIMITERS = [',', '\t', ';', '|', ' '];
+const SAMPLE_ROWS = 30;
+
+/** CSV and its relatives, as people save them: any common separator, perhaps with titles above the header. */
+export function delimitedLayout(head: string): Layout {
+  return csvLayout(findDialect(head));
+}
+
+export function csvLayout({ delimiter, skip, names }: Dialect): Layout {
+  // One cell more than the header has shows up a row that is too long.
+  const cells = [...names, 'overflow'].map((_, at) => `f${at}`);
+  const columns = names.map((name) => ({ name, type: 'VARCHAR' }));
+  const last = names.length - 1;
+  return {
+    container: 'CSV',
+    shape: JSON.stringify([delimiter, skip, names]),
+    columns,
+    scan: ({ paths, wanted }) => {
+      const values = wanted.map(({ name }) => cells[names.indexOf(name)]);
+      const flaw = `CASE WHEN ${cells.at(-1)} IS NOT NULL THEN 'malformed'
+        WHEN nullif(trim(coalesce(${[cells[0], ...values]})), '') IS NULL AND trim(concat(${values})) = '' THEN 'blank'
+        WHEN ${cells[last]} = ${literal(names[last])} AND ${cells[last >> 1]} = ${literal(names[last >> 1])} THEN 'blank' END`;
+      return `SELECT ${selectList(values, flaw)} FROM read_csv(${fileList(paths)},
+        columns = {${cells.map((cell) => `${cell}: 'VARCHAR'`)}}, delim = ${literal(delimiter)}, quote = '"', escape = '"',
+        skip = ${skip}, header = false, auto_detect = false, strict_mode = false, null_padding = true, parallel = false,
+        compression = 'none', hive_partitioning = false)`;
+    },
+  };
+}
+
+/** The separator is the one that gives the most rows of one width. The header is the first row that fills them. */
+export function findDialect(head: string): Dialect {
+  const candidates = DELIMITERS.filter((delimiter) => head.includes(delimiter)).map((delimiter) => {
+    const rows = splitRows(head, delimiter, SAMPLE_ROWS);
+    const width = commonest(rows.map(({ cells }) => cells.length).filter((length) => length > 1));
+    const fitting = rows.filter(({ cells }) => cells.length === width).length;
+    // Titles and times hold spaces, so a space is the separator only where nothing else will do.
+    return { delimiter, rows, score: delimiter === ' ' ? fitting / 4 : fitting };
+  });
+  const [best] = candidates.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  const { delimiter, rows } = best ?? { delimiter: ',', rows: splitRows(head, ',', 1) };
+  const filled = rows.map(({ cells }) => cells.filter(Boolean).length);
+  const usual = commonest(filled);
+  const header = rows.find((_, at) => filled[at] >= Math.min(usual, 3) && filled[at] > usual / 2);
+  return { delimiter, skip: header?.line ?? 0, names: header?.cells ?? [] };
+}
+
+/** Rows that hold something, each with the line that it ends on. */
+export function splitRows(text: string, delimiter: string, limit?: number): { cells: string[]; line: number }[] {
+  const rows: { cells: string[]; line: number }[] = [];
+  parse(text, {
+    delimiter,
+    to: limit,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    relax_column_count: true,
+    relax_quotes: true,
+    skip_records_with_error: limit !== undefined,
+    on_record: (record, { lines }) => {
+      const cells = record.map((cell) => cell.trim());
+      if (cells.some(Boolean)) rows.push({ cells, line: lines });
+      return record;
+    },
+  });
+  return rows;
+}
+
+/** The larger wins a tie. */
+function commonest(values: number[]): number {
+  const count = (value: number): number => values.filter((other) => other === value).length;
+  return [...new Set(values)].sort((a, b) => count(b) - count(a) || b - a)[0] ?? 0;
+}

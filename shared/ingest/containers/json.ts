@@ -1,0 +1,82 @@
+import { fileList, identifier, literal } from '../../sql/quote.ts';
+import { type Column, type Layout, selectList } from './container.ts';
+
+const SAMPLE_RECORDS = 50;
+const MAX_DEPTH = 4;
+
+type Tree = Map<string, Tree>;
+
+/** JSON Lines, or indented objects one after another, or one array of objects. */
+export function jsonLayout(head: string): Layout {
+  const records = parseEach(head.split('\n', SAMPLE_RECORDS));
+  const opensWithRecord = /^\s*\{.*\}\s*(\n|$)/.test(head);
+  const isArray = /^\s*\[/.test(head);
+  const format = isArray
+    ? 'array'
+    : opensWithRecord || /\n\{.*\}\r?\n/.test(head)
+      ? 'newline_delimited'
+      : 'unstructured';
+  const columns = new Map<string, Column>();
+  for (const record of format === 'newline_delimited' ? records : parseEach(outerObjects(head))) {
+    collectLeaves(record, [], columns);
+  }
+  return {
+    container: 'JSON',
+    shape: format,
+    columns: [...columns.values()],
+    openEnded: true,
+    scan: ({ paths, wanted }) => {
+      const tree: Tree = new Map();
+      const values = wanted.map(({ keys = [] }) =>
+        plant(tree, keys) ? ['t', ...keys.map(identifier)].join('.') : 'NULL::VARCHAR',
+      );
+      // DuckDB gives a line that is not JSON as a row of NULLs.
+      const flaw = `CASE WHEN coalesce(${values}) IS NULL THEN 'malformed' END`;
+      return `SELECT ${selectList(values, flaw)} FROM read_json(${fileList(paths)}, format = '${format}',
+        columns = {${[...tree].map(([key, branch]) => `${identifier(key)}: ${literal(typeOf(branch))}`)}},
+        ignore_errors = ${format === 'newline_delimited'}, compression = 'uncompressed', hive_partitioning = false) t`;
+    },
+  };
+}
+
+function parseEach(texts: Iterable<string>): unknown[] {
+  return [...texts].flatMap((text) => {
+    try {
+      return [JSON.parse(text)];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** The text of each whole object that no other object encloses. */
+function* outerObjects(head: string): Generator<string> {
+  let [depth, start] = [0, 0];
+  for (const { 0: token, index } of head.matchAll(/"(?:[^"\\]|\\.)*"|[{}]/g)) {
+    if (token === '{' && depth++ === 0) start = index;
+    if (token === '}' && --depth === 0) yield head.slice(start, index + 1);
+  }
+}
+
+function collectLeaves(value: unknown, keys: string[], columns: Map<string, Column>): void {
+  if (typeof value === 'object' && value !== null && !Array.isArray(value) && keys.length < MAX_DEPTH) {
+    for (const [key, inner] of Object.entries(value)) if (key) collectLeaves(inner, [...keys, key], columns);
+  } else if (keys.length > 0) {
+    columns.set(keys.join('\0'), { name: keys.join('.'), type: 'VARCHAR', keys });
+  }
+}
+
+/** Adds a field, unless it clashes with an earlier one: DuckDB ignores case, and a key is either text or an object. */
+function plant(tree: Tree, [key, ...rest]: string[]): boolean {
+  const branch = tree.get(key);
+  if (branch) return rest.length === 0 ? branch.size === 0 : branch.size > 0 && plant(branch, rest);
+  if ([...tree.keys()].some((other) => other.toLowerCase() === key.toLowerCase())) return false;
+  const shoot: Tree = new Map();
+  tree.set(key, shoot);
+  return rest.length === 0 || plant(shoot, rest);
+}
+
+function typeOf(tree: Tree): string {
+  if (tree.size === 0) return 'VARCHAR';
+  return `STRUCT(${[...tree].map(([key, branch]) => `${identifier(key)} ${typeOf(branch)}`)})`;
+}

@@ -1,0 +1,42 @@
+import { type DuckDBType, DuckDBTypeId } from '@duckdb/node-api';
+import { fileList, identifier } from '../../sql/quote.ts';
+import type { Sql } from '../../sql/sql.ts';
+import { type Column, type Layout, selectList } from './container.ts';
+
+/** One layout a file. However many files there are, it takes one query, and one more for each distinct schema. */
+export async function parquetLayouts(sql: Sql, paths: string[]): Promise<Layout[]> {
+  const schemas = await sql.rows<{ path: string; shape: string }>(`
+    SELECT file_name AS path,
+      sum(hash(column_id, name, type, num_children, converted_type, logical_type, scale))::VARCHAR AS shape
+    FROM parquet_schema(${fileList([...new Set(paths)])}) GROUP BY file_name`);
+  const layouts = new Map<string, Layout>();
+  for (const { path, shape } of schemas) {
+    if (!layouts.has(shape)) layouts.set(shape, await describe(sql, path, shape));
+  }
+  const layoutOf = new Map(schemas.map(({ path, shape }) => [path, layouts.get(shape)]));
+  return paths.map((path) => layoutOf.get(path) as Layout);
+}
+
+async function describe(sql: Sql, path: string, shape: string): Promise<Layout> {
+  const empty = await sql.connection.run(`FROM ${reader([path])} LIMIT 0`);
+  return {
+    container: 'Parquet',
+    shape,
+    columns: empty.columnNames().flatMap((name, at) => leaves([name], empty.columnType(at))),
+    numbered: true,
+    scan: ({ paths, wanted }) => {
+      const values = wanted.map(({ keys = [] }) => ['t', ...keys.map(identifier)].join('.'));
+      return `SELECT ${selectList(values)}, file_row_number FROM ${reader(paths)} t`;
+    },
+  };
+}
+
+/** A folder called `user=x` must not replace the column of that name. */
+function reader(paths: string[]): string {
+  return `read_parquet(${fileList(paths)}, hive_partitioning = false)`;
+}
+
+function leaves(keys: string[], type: DuckDBType): Column[] {
+  if (type.typeId !== DuckDBTypeId.STRUCT) return [{ name: keys.join('.'), type: type.toString(), keys }];
+  return type.entryNames.flatMap((key, at) => leaves([...keys, key], type.entryTypes[at]));
+}

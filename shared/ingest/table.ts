@@ -1,0 +1,74 @@
+import { readFile } from 'node:fs/promises';
+import { messageOf, UserError } from '../errors.ts';
+import { identifier } from '../sql/quote.ts';
+import type { Sql } from '../sql/sql.ts';
+import type { Column } from './containers/container.ts';
+import { findDialect, splitRows } from './containers/delimited.ts';
+import { openFile } from './containers/open.ts';
+import { parquetLayouts } from './containers/parquet.ts';
+import type { InputFile } from './input-file.ts';
+
+export type { InputFile } from './input-file.ts';
+
+export interface Table {
+  /** Goes after FROM, and gives the rows in the file's order. It lasts as long as the `Sql` does. */
+  relation: string;
+  /** Nested fields are flattened to dotted names. Every column of a text file is VARCHAR. */
+  columns: Column[];
+}
+
+/** A row of a small table. Headers are lower-cased, values are trimmed, and an empty cell is absent. */
+export interface TableRecord {
+  line: number;
+  values: Map<string, string>;
+}
+
+type NamedFile = Pick<InputFile, 'name' | 'path'>;
+
+let tablesMade = 0;
+
+/** Opens Parquet, Arrow, JSON, Zeek TSV or delimited text with a header, plain or gzipped. Empty rows are left out. */
+export function openTable(sql: Sql, file: NamedFile): Promise<Table> {
+  return naming(file, () =>
+    sql.inFolder(async (folder) => {
+      const { path, layout: found } = await openFile(file.path, folder);
+      if (found === 'empty') throw new UserError('It is empty.');
+      const [layout] = found === 'parquet' ? await parquetLayouts(sql, [path]) : [found];
+      const columns = layout.columns.filter(
+        ({ name }, at, all) => name && all.findIndex((c) => c.name === name) === at,
+      );
+      const rows = await layout.scan({ sql, paths: [path], wanted: columns });
+      const values = columns.map(({ name }, at) => `c${at} AS ${identifier(name)}`);
+      if (found === 'parquet' && path === file.path) return { relation: `(SELECT ${values} FROM (${rows}))`, columns };
+      const relation = `input_${tablesMade++}`;
+      await sql.run(`CREATE TABLE ${relation} AS SELECT ${values} FROM (${rows})
+        WHERE CASE flaw WHEN 'malformed' THEN error('a row does not fit the columns') ELSE flaw IS NULL END`);
+      return { relation, columns };
+    }),
+  );
+}
+
+/** Reads a small table that a person or a spreadsheet saved. */
+export function readRecords(file: NamedFile): Promise<{ headers: string[]; records: TableRecord[] }> {
+  return naming(file, async () => {
+    const text = new TextDecoder().decode(await readFile(file.path));
+    const { delimiter, skip, names } = findDialect(text);
+    const headers = names.map((name) => name.toLowerCase());
+    const rows = splitRows(text, delimiter).filter(({ line }) => line > skip);
+    const records = rows.map(({ cells, line }) => {
+      if (cells.slice(headers.length).some(Boolean)) {
+        throw new UserError(`Line ${line} has more cells than the header. Quote any value that holds "${delimiter}".`);
+      }
+      return { line, values: new Map(cells.flatMap((cell, at) => (cell ? [[headers[at], cell] as const] : []))) };
+    });
+    return { headers, records };
+  });
+}
+
+async function naming<T>({ name }: NamedFile, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new UserError(`${name} cannot be read. ${messageOf(error)}`, { cause: error });
+  }
+}
