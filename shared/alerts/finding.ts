@@ -14,6 +14,8 @@ export const hopSchema = z.object({
   /** The input file behind the hop, and the row within it. The pipeline fills these in. */
   origin: z.string().optional(),
   row: z.int().optional(),
+  /** How many logins its edge had that day. The pipeline fills this in too. */
+  logins: z.int().optional(),
 });
 
 /** What a detector has to say about one path or campaign on one day. */

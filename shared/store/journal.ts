@@ -1,6 +1,8 @@
+import pMap from 'p-map';
 import { digest } from '../text/digest.ts';
-import { readDocuments } from './documents.ts';
-import { type Store, WriteConflict } from './store.ts';
+import { compareText } from '../text/phrases.ts';
+import { readDocument } from './documents.ts';
+import { STORE_CONCURRENCY, type Store, WriteConflict } from './store.ts';
 
 /**
  * An append-only log of what people enter: verdicts, suppressions, responses. Each entry is an object of its own, named
@@ -14,16 +16,22 @@ export class Journal<Entry extends { enteredAt: string }> {
   }
 
   async append(store: Store, entry: Entry): Promise<void> {
-    const key = `${this.#prefix}${new Date(entry.enteredAt).toISOString().replace(/\W/g, '')}-${digest(entry)}.json`;
     try {
-      await store.write(key, JSON.stringify(entry), { version: undefined });
+      await store.write(this.#keyOf(entry), JSON.stringify(entry), { version: undefined });
     } catch (error) {
       if (!(error instanceof WriteConflict)) throw error;
     }
   }
 
-  /** Oldest first. */
-  read(store: Store): Promise<Entry[]> {
-    return readDocuments<Entry>(store, this.#prefix);
+  /** Oldest first. Entries that the caller already has are not fetched again. */
+  async read(store: Store, known: readonly Entry[] = []): Promise<Entry[]> {
+    const held = new Map(known.map((entry) => [this.#keyOf(entry), entry]));
+    const keys = (await store.list(this.#prefix)).map(({ key }) => key).sort(compareText);
+    const fetch = async (key: string): Promise<Entry | undefined> => held.get(key) ?? readDocument<Entry>(store, key);
+    return (await pMap(keys, fetch, { concurrency: STORE_CONCURRENCY })).filter((entry) => entry !== undefined);
+  }
+
+  #keyOf(entry: Entry): string {
+    return `${this.#prefix}${new Date(entry.enteredAt).toISOString().replace(/\W/g, '')}-${digest(entry)}.json`;
   }
 }

@@ -1,5 +1,6 @@
-import type { DayLogins, Login } from '../../paths/login.ts';
+import { type DayLogins, type Login, NOBODY } from '../../paths/login.ts';
 import type { Names } from '../../paths/names.ts';
+import { TupleIndex } from '../../paths/tuple-index.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import type { Store } from '../../store/store.ts';
 import { dayOf, sortedDays } from '../../time/days.ts';
@@ -22,13 +23,16 @@ export async function condemnedLogins(store: Store): Promise<Login[]> {
   return (await readDocument<Login[]>(store, CONDEMNED_KEY)) ?? [];
 }
 
+/** An alert lists one login of each edge, so the attacker's repeats of it that day are condemned with it. */
 export function flagCondemned(logins: DayLogins, condemned: readonly Login[], { hosts, accounts }: Names): void {
+  const edges = new TupleIndex();
   for (const { timeMs, user, src, dst } of condemned) {
     if (dayOf(timeMs) !== logins.day) continue;
-    for (let at = logins.timeMs.indexOf(timeMs); logins.timeMs[at] === timeMs; at++) {
-      const sameRoute = hosts.all[logins.src[at]] === src && hosts.all[logins.dst[at]] === dst;
-      if (sameRoute && accounts.all[logins.user[at]] === user) logins.condemned[at] = 1;
-    }
+    edges.add(accounts.find(user) ?? NOBODY, hosts.find(src) ?? NOBODY, hosts.find(dst) ?? NOBODY);
+  }
+  if (edges.size === 0) return;
+  for (let at = 0; at < logins.timeMs.length; at++) {
+    logins.condemned[at] = Number(edges.find(logins.user[at], logins.src[at], logins.dst[at]) >= 0);
   }
 }
 

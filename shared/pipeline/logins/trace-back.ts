@@ -1,4 +1,4 @@
-import type { Finding } from '../../alerts/finding.ts';
+import type { Finding, Hop } from '../../alerts/finding.ts';
 import type { Login } from '../../paths/login.ts';
 import type { Warehouse } from '../../store/day-table.ts';
 import { type Day, parseDay, sortedDays } from '../../time/days.ts';
@@ -6,21 +6,27 @@ import { loginsTable } from '../tables.ts';
 
 const EDGE_TYPES = { user: 'VARCHAR', src: 'VARCHAR', dst: 'VARCHAR' };
 
-/** Fills in the input file and row behind each hop. */
+/** Fills in the input file and row behind each hop, and how often its edge was used that day. */
 export async function addOrigins(warehouse: Warehouse, findings: readonly Finding[]): Promise<void> {
+  const { sql } = warehouse;
   const hops = findings.flatMap((finding) => finding.hops);
-  const wanted = hops.map(({ time, user, src, dst }, hop) => ({ hop, time, user, src, dst }));
-  const origins = await loginsTable.scan(
-    warehouse,
-    sortedDays(hops.map(({ time }) => parseDay(time))),
-    async (logins) => {
-      await warehouse.sql.load('hops', { hop: 'INTEGER', time: 'TIMESTAMP', ...EDGE_TYPES }, wanted);
-      return warehouse.sql.rows<{ hop: number; origin: string; row: number }>(
-        `SELECT hop, origin, "row"::DOUBLE AS "row" FROM ${logins} JOIN hops USING (time, "user", src, dst)`,
-      );
-    },
-  );
-  for (const { hop, origin, row } of origins ?? []) Object.assign(hops[hop], { origin, row });
+  const days = sortedDays(hops.map(({ time }) => parseDay(time)));
+  const wanted = hops.map(({ time, user, src, dst }, hop) => ({
+    hop,
+    day: time.slice(0, 10),
+    hop_time: time,
+    user,
+    src,
+    dst,
+  }));
+  const origins = await loginsTable.scan(warehouse, days, async (logins) => {
+    await sql.load('hops', { hop: 'INTEGER', day: 'DATE', hop_time: 'TIMESTAMP', ...EDGE_TYPES }, wanted);
+    return sql.rows<{ hop: number } & Pick<Hop, 'origin' | 'row' | 'logins'>>(`
+      SELECT hop, count(*)::DOUBLE AS logins, any_value(origin) FILTER (time = hop_time) AS origin,
+        (any_value("row") FILTER (time = hop_time))::DOUBLE AS "row"
+      FROM ${logins} JOIN hops USING (day, "user", src, dst) GROUP BY hop`);
+  });
+  for (const { hop, ...found } of origins ?? []) Object.assign(hops[hop], found);
 }
 
 export interface DailyEdge extends Omit<Login, 'timeMs'> {
@@ -35,12 +41,14 @@ export interface InputRows {
 
 /** How many logins on these edges came from each input. */
 export async function countByInput(warehouse: Warehouse, edges: readonly DailyEdge[]): Promise<InputRows[]> {
-  const counts = await loginsTable.scan(warehouse, sortedDays(edges.map(({ day }) => day)), async (logins) => {
-    await warehouse.sql.load('daily_edges', { day: 'INTEGER', ...EDGE_TYPES }, edges);
-    return warehouse.sql.rows<InputRows>(`
-      SELECT day::INTEGER AS day, origin AS input, count(*)::DOUBLE AS "rows"
-      FROM (SELECT * REPLACE (day - DATE '1970-01-01' AS day) FROM ${logins}) JOIN daily_edges USING (day, "user", src, dst)
-      GROUP BY ALL`);
+  const { sql } = warehouse;
+  const days = sortedDays(edges.map(({ day }) => day));
+  const counts = await loginsTable.scan(warehouse, days, async (logins) => {
+    await sql.load('daily_edges', { day: 'INTEGER', ...EDGE_TYPES }, edges);
+    return sql.rows<InputRows>(`
+      SELECT day, origin AS input, count(*)::DOUBLE AS "rows"
+      FROM (SELECT * REPLACE ((day - DATE '1970-01-01')::INTEGER AS day) FROM ${logins})
+      JOIN daily_edges USING (day, "user", src, dst) GROUP BY ALL`);
   });
   return counts ?? [];
 }
