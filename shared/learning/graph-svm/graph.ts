@@ -1,0 +1,43 @@
+import type { Neighbours } from './neighbours.ts';
+
+/** A symmetric weighted graph. Node i's edges are `starts[i]` up to `starts[i + 1]`. */
+export interface Graph {
+  nodes: number;
+  starts: Int32Array;
+  targets: Int32Array;
+  weights: Float32Array;
+}
+
+const SMALLEST_SCALE = 1e-4;
+
+/**
+ * Joins each point to its neighbours with the self-tuning kernel exp(-d² / (σi σj)), where σ is the distance to a
+ * point's `scaleRank`th neighbour (Zelnik-Manor and Perona, 2004).
+ */
+export function selfTuningGraph({ count, rows, squaredDistances }: Neighbours, scaleRank: number): Graph {
+  const nodes = rows.length / count;
+  const scales = new Float64Array(nodes).map((_, node) =>
+    Math.max(SMALLEST_SCALE, Math.sqrt(squaredDistances[node * count + Math.min(scaleRank, count) - 1])),
+  );
+  const isMutual = (from: number, to: number): boolean => rows.subarray(to * count, (to + 1) * count).includes(from);
+  const oneWay = Uint8Array.from(rows, (to, at) => Number(!isMutual(Math.floor(at / count), to)));
+
+  const starts = new Int32Array(nodes + 1).fill(count, 1);
+  for (let at = 0; at < rows.length; at++) starts[rows[at] + 1] += oneWay[at];
+  for (let node = 0; node < nodes; node++) starts[node + 1] += starts[node];
+
+  const targets = new Int32Array(starts[nodes]);
+  const weights = new Float32Array(starts[nodes]);
+  const free = starts.slice();
+  const link = (from: number, to: number, weight: number): void => {
+    targets[free[from]] = to;
+    weights[free[from]++] = weight;
+  };
+  for (let at = 0; at < rows.length; at++) {
+    const from = Math.floor(at / count);
+    const weight = Math.exp(-squaredDistances[at] / (scales[from] * scales[rows[at]]));
+    link(from, rows[at], weight);
+    if (oneWay[at]) link(rows[at], from, weight);
+  }
+  return { nodes, starts, targets, weights };
+}
