@@ -51,11 +51,12 @@ async function runStage(stage: Stage, run: Run): Promise<void> {
   if (!fansOut(stage)) {
     do run.progress(stage.name);
     while ((await stage.work(run)) === 'again');
-    return;
+    return run.sql.clear();
   }
   const items = await stage.plan(run);
   for (const [at, item] of items.entries()) {
     run.progress(`${stage.name}, part ${at + 1} of ${items.length}`);
     await stage.work(run, item);
+    await run.sql.clear();
   }
 }

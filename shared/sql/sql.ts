@@ -42,7 +42,7 @@ export class Sql {
       ...(threads ? { threads: String(threads) } : {}),
     });
     const connection = await instance.connect();
-    await connection.run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
+    await connection.run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; CREATE SCHEMA work; USE work");
     return new Sql(instance, connection, scratch);
   }
 
@@ -103,6 +103,11 @@ export class Sql {
     } finally {
       await rm(folder, { recursive: true, force: true });
     }
+  }
+
+  /** Drops every table, view, type and macro, so that one piece of work leaves nothing to the next. */
+  async clear(): Promise<void> {
+    await this.run('USE main; DROP SCHEMA work CASCADE; CREATE SCHEMA work; USE work');
   }
 
   async close(): Promise<void> {
