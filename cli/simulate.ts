@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
+import { UsageError } from '../shared/errors.ts';
+import { HISTORY_DAYS } from '../shared/paths/recent-days.ts';
+import { ATTACK_KINDS, kindsInTurn } from '../shared/simulation/attacks/kinds.ts';
+import { counted, formatCount } from '../shared/text/phrases.ts';
+import { formatDay, parseDay } from '../shared/time/days.ts';
+import { dayArgument, wholeNumber } from './options.ts';
+import { print, progress, warn } from './output.ts';
+
+interface SimulateOptions {
+  people: number;
+  days: number;
+  logins: number;
+  noise: number;
+  stale: number;
+  attacks?: number;
+  seed: number;
+  start: string;
+}
+
+const MOST_LOGINS_A_DAY = 20_000_000;
+const MOST_ROWS_A_DAY = 200_000_000;
+
+export const simulateCommand = new Command('simulate')
+  .description("write a simulated company's login logs, with attacks planted in them")
+  .argument('<dir>', 'where to write logins/, inventory/, attacks.csv and world.json')
+  .option('--people <n>', 'staff', between(10, 200_000, wholeNumber), 200)
+  .option('--days <n>', `days of logs; attacks come after the first ${HISTORY_DAYS}`, between(1, 3660, wholeNumber), 60)
+  .option('--logins <n>', 'remote logins a person a day', between(10, 10_000), 12)
+  .option('--noise <ratio>', 'rows of noise for each login: tickets, machine accounts, failures', between(0, 1000), 1)
+  .option('--stale <share>', 'the share of the inventory that is missing or wrong', between(0, 1), 0.04)
+  .option(
+    '--attacks <n>',
+    `(default: one of each of the ${ATTACK_KINDS.length} kinds)`,
+    between(0, 10_000, wholeNumber),
+  )
+  .option('--seed <n>', 'the same seed gives the same files', between(0, 2 ** 31, wholeNumber), 1)
+  .option('--start <day>', 'the first day', dayArgument, '2025-01-06')
+  .action(async (folder: string, options: SimulateOptions) => {
+    const { people, days, logins, noise, stale, seed, start } = options;
+    const { attacks = days > HISTORY_DAYS ? ATTACK_KINDS.length : 0 } = options;
+    refuseImpossible({ ...options, attacks });
+    const { writeWorld } = await import('../shared/pipeline/simulation/write-world.ts');
+    const company = { people, days, seed, firstDay: parseDay(start), loginsPerPerson: logins, staleShare: stale };
+    const world = await writeWorld(folder, { ...company, noise, attacks: kindsInTurn(attacks), progress });
+    print([
+      `Simulated ${formatCount(people)} people from ${start} to ${formatDay(world.company.lastDay)}: ` +
+        `${counted(world.rows, 'row')}, of which ${formatCount(world.logins)} are remote logins.`,
+      `Planted ${counted(world.attacks.length, 'attack')}, listed in ${join(folder, 'attacks.csv')}.`,
+      `Next: hoptrace run ${join(folder, 'logins')} --inventory ${join(folder, 'inventory')} --store ${join(folder, 'store')}`,
+    ]);
+    if (world.attacks.length < attacks) {
+      warn(`This company had no route for ${counted(attacks - world.attacks.length, 'attack')}. Add people or days.`);
+    }
+  });
+
+function refuseImpossible({ people, days, logins, noise, attacks, start }: Required<SimulateOptions>): void {
+  if (attacks > 0 && days <= HISTORY_DAYS) {
+    throw new UsageError(`Attacks come after ${HISTORY_DAYS} days of history. Raise --days, or give --attacks 0.`);
+  }
+  if (people * logins > MOST_LOGINS_A_DAY || people * logins * (1 + noise) > MOST_ROWS_A_DAY) {
+    const limits = `${formatCount(MOST_LOGINS_A_DAY)} logins and ${formatCount(MOST_ROWS_A_DAY)} rows`;
+    throw new UsageError(`A simulated day holds at most ${limits}. Lower --people, --logins or --noise.`);
+  }
+  if (start < '2000' || start >= '2090') throw new UsageError('Give a --start in the years 2000 to 2089.');
+}
+
+function between(least: number, most: number, parse: (text: string) => number = Number): (text: string) => number {
+  return (text) => {
+    const value = parse(text);
+    if (value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`Give a number from ${formatCount(least)} to ${formatCount(most)}.`);
+  };
+}

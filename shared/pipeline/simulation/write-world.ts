@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { stringify } from 'csv-stringify/sync';
+import { UserError } from '../../errors.ts';
+import type { Inventory } from '../../inventory/inventory.ts';
+import { HISTORY_DAYS } from '../../paths/recent-days.ts';
+import type { AttackKind } from '../../simulation/attacks/kinds.ts';
+import { type Attack, AttackPlanter } from '../../simulation/attacks/planter.ts';
+import { type Company, type CompanyOptions, simulateCompany } from '../../simulation/company/index.ts';
+import { Sql } from '../../sql/sql.ts';
+import { listed } from '../../text/phrases.ts';
+import { formatDay, formatTime } from '../../time/days.ts';
+import { rawLogWriter } from './raw-log.ts';
+
+export interface WorldOptions extends CompanyOptions {
+  /** Rows of noise for each login. */
+  noise: number;
+  /** One attack is planted for each entry, after the detectors' warm-up. */
+  attacks: readonly AttackKind[];
+  progress?(text: string): void;
+}
+
+export interface World {
+  company: Company;
+  attacks: Attack[];
+  logins: number;
+  /** Logins and noise. */
+  rows: number;
+}
+
+/** Writes a simulated company to a folder: `logins/DAY.parquet`, `inventory/`, `attacks.csv` and `world.json`. */
+export async function writeWorld(folder: string, options: WorldOptions): Promise<World> {
+  const { noise, attacks: kinds, seed, progress } = options;
+  refuseToOverwrite(folder, ['logins', 'inventory', 'attacks.csv', 'world.json']);
+  await mkdir(join(folder, 'logins'), { recursive: true });
+  const company = simulateCompany(options);
+  const { names, truth, lastDay } = company;
+  const firstDay = company.firstDay + HISTORY_DAYS;
+  const planter = new AttackPlanter({ names, inventory: truth, kinds, firstDay, lastDay, seed });
+  const world: World = { company, attacks: planter.attacks, logins: 0, rows: 0 };
+  await Sql.using(async (sql) => {
+    const write = await rawLogWriter(sql, names, truth);
+    for (const benign of company.days()) {
+      const date = formatDay(benign.day);
+      progress?.(`writing ${date}, on the way to ${formatDay(lastDay)}`);
+      const logins = planter.plant(benign);
+      world.rows += await write(resolve(folder, 'logins', `${date}.parquet`), { logins, benign, noise });
+      world.logins += logins.timeMs.length;
+    }
+  });
+  await writeInventory(join(folder, 'inventory'), company.inventory);
+  const hops = planter.attacks.flatMap(({ id, kind, hops }) =>
+    hops.map((hop) => ({ ...hop, attack: id, kind, time: formatTime(hop.timeMs) })),
+  );
+  await writeCsv(join(folder, 'attacks.csv'), hops, ['attack', 'kind', 'time', 'user', 'src', 'dst', 'telling']);
+  const description = { simulated: true, seed, scoredFrom: formatDay(firstDay), scoredTo: formatDay(lastDay) };
+  await writeFile(join(folder, 'world.json'), `${JSON.stringify(description)}\n`);
+  return world;
+}
+
+export function refuseToOverwrite(folder: string, entries: readonly string[]): void {
+  const taken = entries.filter((entry) => existsSync(join(folder, entry)));
+  if (taken.length > 0) {
+    throw new UserError(`${folder} already holds ${listed(taken, 8)}. Nothing was changed; name another folder.`);
+  }
+}
+
+export async function writeInventory(folder: string, { hosts, accounts }: Inventory): Promise<void> {
+  await mkdir(folder);
+  await writeCsv(join(folder, 'hosts.csv'), hosts, ['host', 'role', 'owner', 'critical']);
+  await writeCsv(join(folder, 'accounts.csv'), accounts, ['account', 'kind', 'owner']);
+}
+
+async function writeCsv<Row>(file: string, rows: Row[], columns: (keyof Row & string)[]): Promise<void> {
+  await writeFile(file, stringify(rows, { header: true, columns, cast: { boolean: String } }));
+}

@@ -1,0 +1,102 @@
+import type { Id, Step } from '../../paths/login.ts';
+import { RECENT_MS } from './cast.ts';
+import { type Break, Intruder, type Move } from './intruder.ts';
+import { type AttackKind, tacticsOf } from './kinds.ts';
+
+export interface AttackStep extends Step {
+  /** Under a stolen account or, where none is stolen, to a host new to the victim. Finding one finds the attack. */
+  telling: boolean;
+}
+
+const MOST_HOPS = 50;
+const LONGEST_ROUTE = 5;
+const MOST_HOSTS_SEARCHED = 60;
+
+/** Plays out one attack. If the victim's corner of the graph does not allow it, no hop is telling. */
+export function intrude(kind: AttackKind, start: Break): AttackStep[] {
+  const intruder = new Intruder(start, tacticsOf(kind));
+  const isTelling = ({ user, dst }: Step): boolean =>
+    kind === 'own-account' ? intruder.isNewToVictim(dst) : intruder.isStolen(user);
+  return stepsOf(kind, intruder, start).map((step) => ({ ...step, telling: isTelling(step) }));
+}
+
+function stepsOf(kind: AttackKind, intruder: Intruder, start: Break): Step[] {
+  const isStolen = ({ user }: Step): boolean => intruder.isStolen(user);
+  if (kind === 'own-account') return tryDoors(intruder, start);
+  if (kind === 'slow' || kind === 'service-account') {
+    return shortestRoute(intruder, start, (step) => isStolen(step) && step.src !== start.victim.host);
+  }
+  if (kind.startsWith('targeted')) {
+    return shortestRoute(intruder, start, (step) => isStolen(step) && start.cast.targets.has(step.dst));
+  }
+  return roam(intruder, start, kind.startsWith('aggressive'));
+}
+
+/** An explorer stops at the first hop under a stolen account. An aggressor exhausts each account, then takes another. */
+function roam(intruder: Intruder, { victim, cast, startMs, random }: Break, aggressive: boolean): Step[] {
+  const steps: Step[] = [];
+  const visited = new Set<Id>();
+  let moves = intruder.movesFrom(victim.host, victim.account);
+  let here = { user: victim.account, dst: victim.host };
+  for (let timeMs = startMs; steps.length < MOST_HOPS; timeMs = intruder.nextTime(timeMs)) {
+    moves = moves.filter(({ dst, untilMs }) => !visited.has(dst) && timeMs <= untilMs);
+    let choices = moves;
+    if (cast.bastions.has(here.dst)) choices = preferring(choices, ({ src }) => src === here.dst);
+    if (aggressive) choices = preferring(choices, ({ user }) => user === here.user);
+    choices = preferring(choices, ({ src }) => src === here.dst || src === victim.host);
+    if (choices.length === 0) break;
+    const { user, src, dst } = random.pick(choices);
+    steps.push({ timeMs, user, src, dst });
+    if (!aggressive && intruder.isStolen(user)) break;
+    here = { user, dst };
+    visited.add(dst);
+    moves.push(...intruder.movesFrom(dst, user));
+  }
+  return steps;
+}
+
+/** Searches breadth first, as an intruder who has mapped the network would. */
+function shortestRoute(intruder: Intruder, { victim, startMs }: Break, isGoal: (step: Step) => boolean): Step[] {
+  const routes: Step[][] = [[]];
+  const reached = new Set<Id>();
+  for (let next = 0; next < Math.min(routes.length, MOST_HOSTS_SEARCHED); next++) {
+    const route = routes[next];
+    const last = route.at(-1);
+    const timeMs = last ? intruder.nextTime(last.timeMs) : startMs;
+    for (const { user, src, dst, untilMs } of intruder.movesFrom(
+      last?.dst ?? victim.host,
+      last?.user ?? victim.account,
+    )) {
+      if (timeMs > untilMs || reached.has(dst)) continue;
+      const step = { timeMs, user, src, dst };
+      if (isGoal(step)) return [...route, step];
+      reached.add(dst);
+      if (route.length + 1 < LONGEST_ROUTE) routes.push([...route, step]);
+    }
+  }
+  return [];
+}
+
+/** Keeps the victim's account, and tries it on a few hosts that other people use. */
+function tryDoors(intruder: Intruder, { terrain, cast, victim, startMs, random }: Break): Step[] {
+  const recent = terrain.edges.filter(({ user, lastMs }) => startMs - lastMs <= RECENT_MS && !cast.services.has(user));
+  const homes = new Set(cast.victims.map(({ host }) => host));
+  const hosts = [...new Set(recent.map(({ dst }) => dst))].filter(
+    (host) => intruder.isNewToVictim(host) && !homes.has(host) && !cast.plumbing.has(host),
+  );
+  let [timeMs, src] = [startMs, victim.host];
+  return random
+    .shuffle(hosts)
+    .slice(0, 2 + random.below(5))
+    .map((dst) => {
+      const step = { timeMs, user: victim.account, src, dst };
+      timeMs = intruder.nextTime(timeMs);
+      if (random.chance(0.5)) src = dst;
+      return step;
+    });
+}
+
+function preferring(moves: Move[], isPreferred: (move: Move) => boolean): Move[] {
+  const preferred = moves.filter(isPreferred);
+  return preferred.length > 0 ? preferred : moves;
+}

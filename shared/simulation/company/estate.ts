@@ -1,0 +1,52 @@
+import type { AccountKind, HostRole } from '../../inventory/inventory.ts';
+import { type Id, NOBODY } from '../../paths/login.ts';
+import { type Names, NameTable } from '../../paths/names.ts';
+import type { Day } from '../../time/days.ts';
+
+export interface Host {
+  id: Id;
+  role: HostRole;
+  critical: boolean;
+  owner: Id;
+  /** The first day on which it is in use. */
+  since: Day;
+  /** The bastion or jump host that people go through to reach it. */
+  via?: Host;
+  /** A shared account under which people work on it. */
+  roleAccount?: Id;
+}
+
+export interface Account {
+  kind: AccountKind;
+  owner: Id;
+}
+
+/** Every host and account that the company ever has, by id. It numbers their names: `dc-01`, `dc-02`. */
+export class Estate {
+  readonly names: Names = { hosts: new NameTable(), accounts: new NameTable() };
+  readonly hosts: Host[] = [];
+  readonly accounts: Account[] = [];
+  readonly #issued = new Map<string, number>();
+
+  addHost(stem: string, role: HostRole, traits: Partial<Host> = {}): Host {
+    const id = this.names.hosts.intern(this.numbered(`${stem}-`));
+    this.hosts.push({ id, role, critical: false, owner: NOBODY, since: Number.NEGATIVE_INFINITY, ...traits });
+    return this.hosts[id];
+  }
+
+  addHosts(count: number, stem: string, role: HostRole, traits: Partial<Host> = {}): Host[] {
+    return Array.from({ length: Math.ceil(count) }, () => this.addHost(stem, role, traits));
+  }
+
+  addAccount(name: string, kind: AccountKind, owner: Id = NOBODY): Id {
+    const id = this.names.accounts.intern(name);
+    this.accounts[id] = { kind, owner };
+    return id;
+  }
+
+  numbered(stem: string): string {
+    const number = (this.#issued.get(stem) ?? 0) + 1;
+    this.#issued.set(stem, number);
+    return `${stem}${String(number).padStart(2, '0')}`;
+  }
+}
