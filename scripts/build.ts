@@ -1,14 +1,44 @@
-import { build } from 'esbuild';
+import { execSync } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { type BuildOptions, build } from 'esbuild';
+import { NATIVE_PACKAGES } from '../infra/native-packages.ts';
 
-// Splitting lets each command load only what it uses, which keeps `--help` quick.
-await build({
-  entryPoints: { cli: 'cli/main.ts' },
-  outdir: 'dist',
+// Splitting lets each command and handler load only what it uses, which keeps `--help` and cold starts quick.
+const common: BuildOptions = {
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
   splitting: true,
-  packages: 'external',
   platform: 'node',
   format: 'esm',
-  target: 'node20',
-});
+};
+
+for (const stale of ['dist/chunks', 'dist/lambda']) rmSync(stale, { recursive: true, force: true });
+
+await Promise.all([
+  build({
+    ...common,
+    entryPoints: {
+      cli: 'cli/main.ts',
+      cdk: 'infra/index.ts',
+      ...(existsSync('shared/index.ts') && { index: 'shared/index.ts' }),
+    },
+    outdir: 'dist',
+    packages: 'external',
+    target: 'node20',
+  }),
+  build({
+    ...common,
+    entryPoints: ['functions/gate.ts', 'functions/stage.ts', 'functions/starter.ts'],
+    outdir: 'dist/lambda',
+    outExtension: { '.js': '.mjs' },
+    external: NATIVE_PACKAGES,
+    target: 'node24',
+    // The bundled CommonJS packages call `require`.
+    banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+  }),
+]);
+
+if (process.argv.includes('--types')) {
+  rmSync('dist/types', { recursive: true, force: true });
+  execSync('tsc --declaration --emitDeclarationOnly --rootDir . --outDir dist/types', { stdio: 'inherit' });
+}

@@ -37,7 +37,10 @@ export async function withLease<T>(
 }
 
 export async function isAlive({ holder }: Lease): Promise<boolean> {
-  if ('executionArn' in holder) return true;
+  if ('executionArn' in holder) {
+    const { isRunning } = await import('./aws/executions.ts');
+    return isRunning(holder.executionArn);
+  }
   if (Date.now() - holder.renewedMs > SILENT_FOR_MS) return false;
   return holder.host !== hostname() || processExists(holder.pid);
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Warehouse } from '../store/day-table.ts';
 import type { Config } from './config.ts';
+import type { Message } from './delivery/messages.ts';
 
-/** What a run was asked to do. It travels through the state machine, so it stays small. */
+/** What a run was asked to do. */
 export const runRequestSchema = z.object({
   /** Files, folders or `s3://` prefixes. */
   logs: z.array(z.string()),
@@ -12,6 +13,17 @@ export const runRequestSchema = z.object({
   inventory: z.string().optional(),
   /** Score again from this day, taking in data that came later than the horizon. */
   replayFrom: z.iso.date().optional(),
+  /** Which logs and flows to look at, where listing them all would be waste. By default, all. */
+  scope: z
+    .object({
+      /** List the files whose keys carry no date, or a date in this range. Without it, nothing is listed. */
+      dates: z.object({ from: z.iso.date().optional(), to: z.iso.date().optional() }).optional(),
+      /** Files that are known to be new, whatever their dates. Some may not exist. */
+      uploads: z.array(z.string()).default([]),
+    })
+    .optional(),
+  /** A backfill and a shadow run send nothing. A run on a laptop leaves this out, and the outbox alone. */
+  delivery: z.enum(['backfill', 'shadow', 'alerts', 'alerts-and-digest']).optional(),
 });
 
 export type RunRequest = z.infer<typeof runRequestSchema>;
@@ -26,6 +38,8 @@ export interface Run extends Warehouse {
   timeLeftMs(): number;
   /** Says what is happening now. */
   progress(text: string): void;
+  /** Only a deployed stage that needs the topic has this. */
+  send?(message: Message): Promise<void>;
 }
 
 /** Where a run keeps what its stages hand to each other. It is cleared when the run ends. */

@@ -15,6 +15,14 @@ import {
 } from '@aws-sdk/client-s3';
 import { type Body, type Condition, type Store, type StoredObject, WriteConflict } from './store.ts';
 
+interface Listing {
+  objects: StoredObject[];
+  folders: string[];
+}
+
+/** The requests that this process has made, in S3's two price classes. A listing is priced as a write. */
+export const s3Requests = { reads: 0, writes: 0 };
+
 let sharedClient: S3Client | undefined;
 
 export class S3Store implements Store {
@@ -26,7 +34,7 @@ export class S3Store implements Store {
     const [bucket, ...folders] = address.slice('s3://'.length).replace(/\/+$/, '').split('/');
     this.#bucket = bucket;
     this.#prefix = folders.map((folder) => `${folder}/`).join('');
-    sharedClient ??= new S3Client({ followRegionRedirects: true });
+    sharedClient ??= meteredClient();
     this.#client = sharedClient;
   }
 
@@ -35,15 +43,12 @@ export class S3Store implements Store {
   }
 
   async list(prefix: string): Promise<StoredObject[]> {
-    const objects: StoredObject[] = [];
-    const request = { Bucket: this.#bucket, Prefix: this.#prefix + prefix };
-    for await (const page of paginateListObjectsV2({ client: this.#client }, request)) {
-      for (const { Key = '', Size, ETag, LastModified } of page.Contents ?? []) {
-        // The console makes an empty object to stand for each folder.
-        if (!Key.endsWith('/')) objects.push(describe(Key.slice(this.#prefix.length), Size, ETag, LastModified));
-      }
-    }
-    return objects;
+    return (await this.#list(prefix)).objects;
+  }
+
+  /** What lies directly under a prefix. Each folder is a prefix that ends in `/`. */
+  listLevel(prefix: string): Promise<Listing> {
+    return this.#list(prefix, '/');
   }
 
   async stat(key: string): Promise<StoredObject | undefined> {
@@ -79,9 +84,35 @@ export class S3Store implements Store {
     await this.#client.send(new DeleteObjectCommand(this.#object(key)));
   }
 
+  async #list(prefix: string, Delimiter?: string): Promise<Listing> {
+    const listing: Listing = { objects: [], folders: [] };
+    const request = { Bucket: this.#bucket, Prefix: this.#prefix + prefix, Delimiter };
+    for await (const page of paginateListObjectsV2({ client: this.#client }, request)) {
+      for (const { Prefix = '' } of page.CommonPrefixes ?? []) listing.folders.push(Prefix.slice(this.#prefix.length));
+      for (const { Key = '', Size, ETag, LastModified } of page.Contents ?? []) {
+        // The console makes an empty object to stand for each folder.
+        if (Key.endsWith('/')) continue;
+        listing.objects.push(describe(Key.slice(this.#prefix.length), Size, ETag, LastModified));
+      }
+    }
+    return listing;
+  }
+
   #object(key: string): { Bucket: string; Key: string } {
     return { Bucket: this.#bucket, Key: this.#prefix + key };
   }
+}
+
+function meteredClient(): S3Client {
+  // Without a timeout, one stalled connection would hold a worker until Lambda ends it.
+  const requestHandler = { connectionTimeout: 30_000, socketTimeout: 120_000 };
+  const client = new S3Client({ followRegionRedirects: true, requestHandler });
+  client.middlewareStack.add((next, { commandName = '' }) => (args) => {
+    if (/^(Get|Head)/.test(commandName)) s3Requests.reads++;
+    if (/^(Put|List)/.test(commandName)) s3Requests.writes++;
+    return next(args);
+  });
+  return client;
 }
 
 function describe(key: string, bytes = 0, version = '', modified = new Date(0)): StoredObject {

@@ -1,9 +1,12 @@
 import { basename, dirname, resolve, sep } from 'node:path';
+import pMap from 'p-map';
 import type { InputFile } from '../../ingest/observe.ts';
 import { isS3, openStore } from '../../store/open-store.ts';
-import type { Store } from '../../store/store.ts';
+import { STORE_CONCURRENCY, type Store, type StoredObject } from '../../store/store.ts';
 import { compareText } from '../../text/phrases.ts';
 import { HEAD_KEY } from '../head.ts';
+import type { RunRequest } from '../run.ts';
+import { type DateRange, listDated } from './dated-keys.ts';
 
 /** One version of one input file. Inputs are only ever read. */
 export interface Input {
@@ -17,9 +20,19 @@ export interface Input {
 /** What Spark, Hadoop, Windows and unfinished downloads leave beside the data. */
 const NOT_DATA = /(^|\/)(\.[^/]*|_SUCCESS|_(common_)?metadata|_temporary|Thumbs\.db|desktop\.ini)(\/|$)|_\$folder\$$/;
 
-/** The files at or under the addresses, by name, leaving out the `except` addresses and any hoptrace store. */
-export async function listInputs(addresses: readonly string[], except: readonly string[] = []): Promise<Input[]> {
-  const found = (await Promise.all(addresses.map(listAddress))).flat();
+/**
+ * The files at or under the addresses, by name, leaving out the `except` addresses and any hoptrace store. Pass the
+ * run's `scope` for inputs that pile up day after day.
+ */
+export async function listInputs(
+  addresses: readonly string[],
+  except: readonly string[] = [],
+  scope: RunRequest['scope'] = { dates: {}, uploads: [] },
+): Promise<Input[]> {
+  const { dates, uploads } = scope;
+  const uploaded = await Promise.all(addresses.map((address) => findUploads(absolute(address), uploads)));
+  const listed = dates ? await Promise.all(addresses.map((address) => listAddress(address, dates))) : [];
+  const found = [...uploaded, ...listed].flat();
   const stores = found.filter(({ name }) => basename(name) === HEAD_KEY).map(({ name }) => dirname(name));
   const excluded = [...except, ...stores].map(absolute);
   const wanted = found.filter(({ name }) => !excluded.some((folder) => isWithin(name, folder)));
@@ -42,12 +55,29 @@ export function isWithin(address: string, folder: string): boolean {
   return address === folder || address.startsWith(folder + (isS3(folder) ? '/' : sep));
 }
 
-async function listAddress(address: string): Promise<Input[]> {
+async function listAddress(address: string, dates: DateRange): Promise<Input[]> {
   const { store, key } = await locate(absolute(address));
-  const file = key ? await store.stat(key) : undefined;
+  // A role that may read only `logs/*` is refused even a look at `logs`.
+  const file = key && !address.endsWith('/') ? await store.stat(key) : undefined;
+  if (file) return [inputOf(store, file)];
   const prefix = key && `${key}/`;
-  const objects = file ? [file] : (await store.list(prefix)).filter((o) => !NOT_DATA.test(o.key.slice(prefix.length)));
-  return objects.map(({ key, ...rest }) => ({ name: store.address(key), ...rest }));
+  const objects = await listDated(store, prefix, dates);
+  return objects.filter(({ key }) => !NOT_DATA.test(key.slice(prefix.length))).map((found) => inputOf(store, found));
+}
+
+async function findUploads(folder: string, uploads: readonly string[]): Promise<Input[]> {
+  const isData = (name: string): boolean => !name.endsWith('/') && !NOT_DATA.test(name.slice(folder.length));
+  const find = async (name: string): Promise<Input[]> => {
+    const { store, key } = await locate(name);
+    const found = await store.stat(key);
+    return found ? [inputOf(store, found)] : [];
+  };
+  const names = uploads.filter((name) => isWithin(name, folder) && isData(name));
+  return (await pMap(names, find, { concurrency: STORE_CONCURRENCY })).flat();
+}
+
+function inputOf(store: Store, { key, ...rest }: StoredObject): Input {
+  return { name: store.address(key), ...rest };
 }
 
 async function locate(address: string): Promise<{ store: Store; key: string }> {

@@ -1,0 +1,32 @@
+import { Command, Option } from 'commander';
+import { UsageError } from '../shared/errors.ts';
+import { dayArgument } from './options.ts';
+import { print } from './output.ts';
+
+interface StartOptions {
+  machine: string;
+  from?: string;
+  to?: string;
+  replayFrom?: string;
+}
+
+export const startCommand = new Command('start')
+  .description('start a run of the deployed stack; with --from or --to, a backfill that sends nothing')
+  .addOption(
+    new Option('--machine <arn>', 'the state machine, as `cdk deploy` printed it')
+      .env('HOPTRACE_MACHINE')
+      .makeOptionMandatory(),
+  )
+  .option('--from <day>', "the backfill's first day", dayArgument)
+  .option('--to <day>', "the backfill's last day", dayArgument)
+  .option('--replay-from <day>', 'score again from this day, taking in data that came too late', dayArgument)
+  .action(async ({ machine, ...days }: StartOptions) => {
+    if (!/^arn:[\w-]+:states:[\w-]+:\d+:stateMachine:[^:]+$/.test(machine)) {
+      throw new UsageError(`${machine} is not a state machine's ARN. \`cdk deploy\` prints the command to use.`);
+    }
+    if (days.from && days.to && days.from > days.to) throw new UsageError('--from is after --to.');
+    const { startExecution } = await import('../shared/pipeline/aws/executions.ts');
+    const name = `manual-${new Date().toISOString().replace(/\W/g, '')}`;
+    await startExecution(machine, name, { trigger: 'manual', ...days });
+    print(`Started ${name}. \`hoptrace status\` shows how it is going.`);
+  });

@@ -1,0 +1,123 @@
+import { ArnFormat, CfnOutput, Names, Stack } from 'aws-cdk-lib';
+import { Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { Alias } from 'aws-cdk-lib/aws-kms';
+import { Architecture, type Function as Lambda } from 'aws-cdk-lib/aws-lambda';
+import type { Bucket, IBucket } from 'aws-cdk-lib/aws-s3';
+import { Topic } from 'aws-cdk-lib/aws-sns';
+import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
+import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
+import { Construct } from 'constructs';
+import { parseConfig } from '../shared/pipeline/config.ts';
+import type { Need, Stage } from '../shared/pipeline/stage.ts';
+import { newLogBucket, storeBucket } from './buckets.ts';
+import { Catalog } from './catalog.ts';
+import { type FunctionBase, grantObjects, smallFunction, workerFunction } from './functions.ts';
+import { lambdaCode } from './lambda-code.ts';
+import { Monitoring } from './monitoring.ts';
+import { checkedProps, type HoptraceProps } from './props.ts';
+import { stateMachine } from './state-machine.ts';
+import { Triggers } from './triggers.ts';
+
+/** hoptrace on AWS: it reads logs from a bucket, nightly and on upload, and sends its alerts to a topic. */
+export class Hoptrace extends Construct {
+  readonly logBucket: IBucket;
+  /** Holds the alerts, the other tables and all state. It outlives the stack. */
+  readonly store: Bucket;
+  /** Gets each new alert, and the nightly digest. */
+  readonly alertsTopic: Topic;
+  /** Gets the alarms about hoptrace's own health. */
+  readonly alarmsTopic: Topic;
+  readonly stateMachine: StateMachine;
+  readonly #logPrefix: string;
+  readonly #base: FunctionBase;
+  readonly #workers = new Map<string, Lambda>();
+
+  constructor(scope: Construct, id: string, props: HoptraceProps = {}) {
+    super(scope, id);
+    const { logPrefix, memoryMb, concurrency } = checkedProps(props);
+    const { encryptionKey, architecture = Architecture.X86_64 } = props;
+    const config = parseConfig(props.config ?? {}, `The config of ${this.node.path}`);
+    const name = Names.uniqueResourceName(this, { maxLength: 60, separator: '_' }).toLowerCase();
+
+    this.logBucket = props.logBucket ?? newLogBucket(this, encryptionKey);
+    this.store = storeBucket(this, encryptionKey);
+    const masterKey = encryptionKey ?? Alias.fromAliasName(this, 'TopicKey', 'alias/aws/sns');
+    this.alertsTopic = new Topic(this, 'Alerts', { masterKey, enforceSSL: true });
+    this.#logPrefix = logPrefix;
+    this.#base = { code: lambdaCode(architecture), architecture, store: this.store };
+
+    const gate = this.#gate(name, props);
+    const workerFor = (stage: Stage): Lambda => this.#worker(stage.needs ?? [], memoryMb, props);
+    const machine = stateMachine(new Construct(this, 'Pipeline'), { gate, workerFor, config, concurrency });
+    this.stateMachine = machine;
+    this.#letSeeExecutions(gate);
+
+    const { deadLetters } = new Triggers(this, 'Triggers', {
+      ...props,
+      machine,
+      logBucket: this.logBucket,
+      logPrefix,
+      base: this.#base,
+    });
+    const statusCommand = `hoptrace status --store ${this.store.s3UrlForObject()}`;
+    this.alarmsTopic = new Monitoring(this, 'Monitoring', { name, machine, deadLetters, statusCommand }).topic;
+    new Catalog(this, 'Catalog', { database: name, store: this.store });
+    for (const topic of [this.alertsTopic, this.alarmsTopic]) {
+      if (props.email) topic.addSubscription(new EmailSubscription(props.email));
+    }
+
+    const outputs = {
+      Step1UploadLogs: `aws s3 sync YOUR_LOGS ${this.#logsAddress}`,
+      Step2StartNow: `hoptrace start --machine ${machine.stateMachineArn}`,
+      Step3Watch: statusCommand,
+      Step4ReadAlerts: `hoptrace alerts --store ${this.store.s3UrlForObject()}`,
+      AlertsTopic: this.alertsTopic.topicArn,
+      AlarmsTopic: this.alarmsTopic.topicArn,
+      AthenaDatabase: name,
+    };
+    for (const [key, value] of Object.entries(outputs)) new CfnOutput(this, key, { value });
+  }
+
+  get #logsAddress(): string {
+    return `${this.logBucket.s3UrlForObject()}/${this.#logPrefix}`;
+  }
+
+  #gate(name: string, { shadow = false, firstDay }: HoptraceProps): Lambda {
+    const gate = smallFunction(this, 'Gate', this.#base, 'gate');
+    gate.addEnvironment('HOPTRACE_NAME', name);
+    gate.addEnvironment('HOPTRACE_LOGS', this.#logsAddress);
+    gate.addEnvironment('HOPTRACE_SHADOW', String(shadow));
+    if (firstDay) gate.addEnvironment('HOPTRACE_FIRST_DAY', firstDay);
+    grantObjects(gate, this.store, ['Get', 'Put', 'Delete'], ['*']);
+    gate.addToRolePolicy(new PolicyStatement({ actions: ['s3:ListBucket'], resources: [this.logBucket.bucketArn] }));
+    return gate;
+  }
+
+  /** Stages with the same needs share a function, which has those rights and no others. */
+  #worker(needs: readonly Need[], memoryMb: number, { encryptionKey }: HoptraceProps): Lambda {
+    const id = `${needs.includes('logs') ? 'Log' : ''}${needs.includes('topic') ? 'Topic' : ''}Worker`;
+    const existing = this.#workers.get(id);
+    if (existing) return existing;
+    const worker = workerFunction(this, id, this.#base, memoryMb);
+    if (needs.includes('logs')) grantObjects(worker, this.logBucket, ['Get'], [`${this.#logPrefix}*`]);
+    if (needs.includes('topic')) {
+      worker.addEnvironment('HOPTRACE_TOPIC', this.alertsTopic.topicArn);
+      worker.addToRolePolicy(new PolicyStatement({ actions: ['sns:Publish'], resources: [this.alertsTopic.topicArn] }));
+      encryptionKey?.grant(worker, 'kms:Decrypt', 'kms:GenerateDataKey*');
+    }
+    this.#workers.set(id, worker);
+    return worker;
+  }
+
+  /** A policy apart from the role's default one, since the machine depends on the function and so on that policy. */
+  #letSeeExecutions(gate: Lambda): void {
+    const executions = Stack.of(this).formatArn({
+      service: 'states',
+      resource: 'execution',
+      resourceName: `${this.stateMachine.stateMachineName}:*`,
+      arnFormat: ArnFormat.COLON_RESOURCE_NAME,
+    });
+    const statement = new PolicyStatement({ actions: ['states:DescribeExecution'], resources: [executions] });
+    gate.role?.attachInlinePolicy(new Policy(gate.node.scope as Construct, 'Executions', { statements: [statement] }));
+  }
+}

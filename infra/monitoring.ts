@@ -1,0 +1,98 @@
+import { Duration, Stack } from 'aws-cdk-lib';
+import * as cloudwatch from 'aws-cdk-lib/aws-cloudwatch';
+import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
+import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Topic } from 'aws-cdk-lib/aws-sns';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
+import { Construct } from 'constructs';
+import { METRIC_NAMESPACE, type MetricName } from '../shared/pipeline/health/metrics.ts';
+
+interface MonitoringProps {
+  /** Tells this deployment's metrics from another's. */
+  name: string;
+  machine: IStateMachine;
+  deadLetters: IQueue;
+  /** The command that says more. */
+  statusCommand: string;
+}
+
+const HOUR = { period: Duration.hours(1), statistic: 'Sum' };
+const DAY = { period: Duration.days(1), statistic: 'Sum' };
+
+/** A night, and two hours' grace. */
+const SILENT_HOURS = 26;
+
+/** Alarms for each way in which "no alerts" could mean "not looking", and a dashboard. */
+export class Monitoring extends Construct {
+  readonly topic: Topic;
+  readonly #alarms: cloudwatch.Alarm[] = [];
+
+  constructor(scope: Construct, id: string, { name, machine, deadLetters, statusCommand }: MonitoringProps) {
+    super(scope, id);
+    this.topic = new Topic(this, 'Alarms', { enforceSSL: true });
+    // Enforcing TLS replaces the topic's default policy, which is what would have let CloudWatch publish.
+    this.topic.addToResourcePolicy(
+      new PolicyStatement({
+        principals: [new ServicePrincipal('cloudwatch.amazonaws.com')],
+        actions: ['sns:Publish'],
+        resources: [this.topic.topicArn],
+        conditions: { StringEquals: { 'aws:SourceAccount': Stack.of(this).account } },
+      }),
+    );
+    const metric = (metricName: MetricName, options = HOUR): cloudwatch.Metric =>
+      new cloudwatch.Metric({ namespace: METRIC_NAMESPACE, metricName, dimensionsMap: { service: name }, ...options });
+    const more = `See \`${statusCommand}\`.`;
+
+    this.#alarmOnAny('RunFailed', machine.metricFailed(HOUR), `A run failed. ${more}`);
+    this.#alarmOnAny('UnreadableInput', metric('UnreadableInputs'), `Some input could not be read. ${more}`);
+    this.#alarmOnAny('SourceQuiet', metric('QuietSources'), `A log source has gone quiet. ${more}`);
+    this.#alarmOnAny(
+      'DeadLetters',
+      deadLetters.metricApproximateNumberOfMessagesVisible({ ...HOUR, statistic: 'Maximum' }),
+      'An upload event or a nightly start was lost. `hoptrace start` reads whatever was missed; then purge the queue.',
+    );
+    this.#alarmOnNone('NoRun', machine.metricSucceeded(HOUR), `No run has finished for ${SILENT_HOURS} hours. ${more}`);
+    this.#alarmOnNone('NoLogs', metric('FilesRead'), `No new log has been read for ${SILENT_HOURS} hours. ${more}`);
+
+    const graph = (title: string, ...left: cloudwatch.IMetric[]): cloudwatch.IWidget =>
+      new cloudwatch.GraphWidget({ title, left, width: 12 });
+    new cloudwatch.Dashboard(this, 'Dashboard', {
+      defaultInterval: Duration.days(28),
+      widgets: [
+        [new cloudwatch.AlarmStatusWidget({ alarms: this.#alarms, width: 24 })],
+        [graph('New alerts a day', metric('NewAlerts', DAY)), graph('Rows read a day', metric('RowsRead', DAY))],
+        [
+          graph('Runs a day', machine.metricSucceeded(DAY), machine.metricFailed(DAY)),
+          graph('Longest execution, with its wait', machine.metricTime({ ...DAY, statistic: 'Maximum' })),
+        ],
+      ],
+    });
+  }
+
+  /** A nightly run reports once in 24 hours, so the alarm holds through the hours between. */
+  #alarmOnAny(id: string, metric: cloudwatch.Metric, alarmDescription: string): void {
+    this.#alarm(id, {
+      metric,
+      alarmDescription,
+      datapointsToAlarm: 1,
+      comparisonOperator: cloudwatch.ComparisonOperator.GREATER_THAN_THRESHOLD,
+      treatMissingData: cloudwatch.TreatMissingData.NOT_BREACHING,
+    });
+  }
+
+  #alarmOnNone(id: string, metric: cloudwatch.Metric, alarmDescription: string): void {
+    this.#alarm(id, {
+      metric,
+      alarmDescription,
+      comparisonOperator: cloudwatch.ComparisonOperator.LESS_THAN_OR_EQUAL_TO_THRESHOLD,
+      treatMissingData: cloudwatch.TreatMissingData.BREACHING,
+    });
+  }
+
+  #alarm(id: string, props: Omit<cloudwatch.AlarmProps, 'threshold' | 'evaluationPeriods'>): void {
+    const alarm = new cloudwatch.Alarm(this, id, { ...props, threshold: 0, evaluationPeriods: SILENT_HOURS });
+    alarm.addAlarmAction(new SnsAction(this.topic));
+    this.#alarms.push(alarm);
+  }
+}

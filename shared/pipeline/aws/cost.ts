@@ -1,0 +1,45 @@
+import { randomUUID } from 'node:crypto';
+import { sum } from '../../numbers/lists.ts';
+import { readDocuments, writeDocument } from '../../store/documents.ts';
+import type { Store } from '../../store/store.ts';
+import type { RunSummary } from '../summary.ts';
+import { executionKey } from './brief.ts';
+
+/** What one invocation, or a whole run, used. */
+export interface Usage {
+  gbSeconds: number;
+  invocations: number;
+  transitions: number;
+  s3Reads: number;
+  s3Writes: number;
+}
+
+export type Cost = Usage & { dollars: number };
+
+/** Only a run on AWS has a cost. */
+export type CostedSummary = RunSummary & { cost?: Cost };
+
+/** List prices in US East for x86, with no free tier. */
+const DOLLARS_EACH: Usage = {
+  gbSeconds: 0.0000166667,
+  invocations: 0.2e-6,
+  transitions: 0.025e-3,
+  s3Reads: 0.0004e-3,
+  s3Writes: 0.005e-3,
+};
+
+export async function recordUsage(store: Store, runId: string, usage: Usage): Promise<void> {
+  await writeDocument(store, executionKey(runId, `usage/${randomUUID()}.json`), usage);
+}
+
+/** Adds up what the run's invocations recorded. One that Lambda ended recorded nothing. */
+export async function costOf(store: Store, runId: string): Promise<Cost> {
+  return priced(await readDocuments<Usage>(store, executionKey(runId, 'usage/')));
+}
+
+export function priced(usages: readonly Usage[]): Cost {
+  const units = Object.keys(DOLLARS_EACH) as (keyof Usage)[];
+  const total = { ...DOLLARS_EACH };
+  for (const unit of units) total[unit] = sum(usages.map((usage) => usage[unit]));
+  return { ...total, dollars: sum(units.map((unit) => total[unit] * DOLLARS_EACH[unit])) };
+}

@@ -1,0 +1,38 @@
+import { DescribeExecutionCommand, SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
+import { z } from 'zod';
+
+/** An execution's input. `{}` reads every log that has not been read. */
+export const orderSchema = z.strictObject({
+  trigger: z.enum(['manual', 'nightly', 'upload']).default('manual'),
+  /** Wait until this time, so that more uploads can join in. */
+  notBefore: z.iso.datetime().optional(),
+  /** A backfill of these days, whose alerts are never sent. */
+  from: z.iso.date().optional(),
+  to: z.iso.date().optional(),
+  replayFrom: z.iso.date().optional(),
+});
+
+export type Order = z.infer<typeof orderSchema>;
+
+/** Starting the same name again starts nothing. */
+export async function startExecution(machineArn: string, name: string, order: Order): Promise<void> {
+  try {
+    const input = JSON.stringify(order);
+    await clientFor(machineArn).send(new StartExecutionCommand({ stateMachineArn: machineArn, name, input }));
+  } catch (error) {
+    if ((error as Error).name !== 'ExecutionAlreadyExists') throw error;
+  }
+}
+
+export async function isRunning(executionArn: string): Promise<boolean> {
+  try {
+    return (await clientFor(executionArn).send(new DescribeExecutionCommand({ executionArn }))).status === 'RUNNING';
+  } catch (error) {
+    if ((error as Error).name === 'ExecutionDoesNotExist') return false;
+    throw error;
+  }
+}
+
+function clientFor(arn: string): SFNClient {
+  return new SFNClient({ region: arn.split(':')[3] });
+}

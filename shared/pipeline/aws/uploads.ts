@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import querystring from 'node:querystring';
+import pMap from 'p-map';
+import { parseDocument, readDocument, writeDocument } from '../../store/documents.ts';
+import { STORE_CONCURRENCY, type Store, WriteConflict } from '../../store/store.ts';
+import { MINUTE_MS } from '../../time/days.ts';
+import type { Order } from './executions.ts';
+
+const INBOX = 'inbox/';
+const NEXT_START_KEY = 'schedule/next-upload-run.json';
+
+/** How long a run waits for the rest of a burst. */
+const SETTLE_MS = 2 * MINUTE_MS;
+
+/** Allows for two functions' clocks to differ. */
+const CLOCK_SKEW_MS = 10_000;
+
+/**
+ * Puts uploads in the inbox, where they stay until a run that read them has finished, and names the run that will look
+ * there next. Every caller gets the same run until it is due, and runs are at least `intervalMs` apart.
+ */
+export async function noteUploads(
+  store: Store,
+  addresses: readonly string[],
+  { nowMs, intervalMs }: { nowMs(): number; intervalMs: number },
+): Promise<{ name: string; order: Order }> {
+  await writeDocument(store, `${INBOX}${randomUUID()}.json`, [...new Set(addresses)]);
+  const notBefore = new Date(await nextStart(store, nowMs(), intervalMs)).toISOString();
+  return { name: `upload-${notBefore.replace(/\W/g, '')}`, order: { trigger: 'upload', notBefore } };
+}
+
+export async function inboxKeys(store: Store): Promise<string[]> {
+  return (await store.list(INBOX)).map(({ key }) => key);
+}
+
+export async function readUploads(store: Store, keys: readonly string[]): Promise<string[]> {
+  const lists = await pMap(keys, (key) => readDocument<string[]>(store, key), { concurrency: STORE_CONCURRENCY });
+  return [...new Set(lists.flatMap((list) => list ?? []))];
+}
+
+/** S3's notifications URL-encode a key, and AWS does not say whether its EventBridge events do. Both are tried. */
+export function spellingsOf(key: string): string[] {
+  return [key, querystring.unescape(key.replaceAll('+', ' '))];
+}
+
+async function nextStart(store: Store, nowMs: number, intervalMs: number): Promise<number> {
+  for (;;) {
+    const found = await store.read(NEXT_START_KEY);
+    const lastMs = found ? parseDocument<number>(found.bytes) : Number.NEGATIVE_INFINITY;
+    if (lastMs > nowMs + CLOCK_SKEW_MS) return lastMs;
+    const startMs = Math.max(nowMs + SETTLE_MS, lastMs + intervalMs);
+    try {
+      await store.write(NEXT_START_KEY, JSON.stringify(startMs), { version: found?.version });
+      return startMs;
+    } catch (error) {
+      if (!(error instanceof WriteConflict)) throw error;
+    }
+  }
+}
