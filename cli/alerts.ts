@@ -1,26 +1,89 @@
-import { Command } from 'commander';
-import { formatOption, storeOption } from './options.ts';
+import { Command, Option } from 'commander';
+import type { Warehouse } from '../shared/store/day-table.ts';
+import { counted } from '../shared/text/phrases.ts';
+import { formatDay } from '../shared/time/days.ts';
+import { type ListedAlert, onShelf, type Shelf } from '../shared/triage/shelves.ts';
+import { involves, type Subject } from '../shared/triage/subject.ts';
+import { UNREVIEWED, VERDICT_CLASSES } from '../shared/triage/verdict-classes.ts';
+import { dayArgument, formatOption, storeOption } from './options.ts';
 import { print, printJsonLines, warn } from './output.ts';
 
-interface AlertsOptions {
+interface AlertsOptions extends Subject {
   store: string;
-  format: 'table' | 'jsonl';
+  format: 'table' | 'jsonl' | 'csv' | 'ocsf';
+  from?: string;
+  to?: string;
+  verdict?: string[];
   nearMisses?: true;
+  suppressed?: true;
+  retired?: true;
 }
 
 export const alertsCommand = new Command('alerts')
   .description('list the stored alerts, by day and then worst first')
   .addOption(storeOption())
-  .addOption(formatOption('table', 'jsonl'))
-  .option('--near-misses', 'list what fell just short of an alert instead')
-  .action(async ({ store, format, nearMisses }: AlertsOptions) => {
+  .addOption(formatOption('table', 'jsonl', 'csv', 'ocsf'))
+  .option('--from <day>', 'only from this day on', dayArgument)
+  .option('--to <day>', 'only up to this day', dayArgument)
+  .option('--account <name>', 'only those that involve this account')
+  .option('--host <name>', 'only those that involve this host')
+  .addOption(new Option('--verdict <class...>', 'only those so judged').choices([...VERDICT_CLASSES, UNREVIEWED]))
+  .addOption(
+    new Option('--near-misses', 'list what fell short of an alert instead').conflicts(['suppressed', 'retired']),
+  )
+  .addOption(new Option('--suppressed', 'list what suppressions hide instead').conflicts('retired'))
+  .option('--retired', 'list what later data superseded or withdrew instead')
+  .action(async (options: AlertsOptions) => {
     const { withWarehouse } = await import('../shared/pipeline/existing-store.ts');
-    const { alertsTable, nearMissesTable } = await import('../shared/pipeline/tables.ts');
-    const { alertTable } = await import('../shared/alerts/describe.ts');
-    const alerts = await withWarehouse(store, (warehouse) =>
-      (nearMisses ? nearMissesTable : alertsTable).read(warehouse),
-    );
-    if (format === 'jsonl') printJsonLines(alerts);
-    else if (alerts.length > 0) print(alertTable(alerts));
-    else warn('No alerts are stored.');
+    await withWarehouse(options.store, (warehouse) => listAlerts(warehouse, options));
   });
+
+async function listAlerts(warehouse: Warehouse, options: AlertsOptions): Promise<void> {
+  const { readReviewed, shelvedDays } = await import('../shared/pipeline/triage/reviewed-alerts.ts');
+  const { from = '', to, verdict } = options;
+  const days = (await shelvedDays(warehouse)).filter((day) => from <= formatDay(day) && formatDay(day) <= (to ?? '~'));
+  const matching = (await readReviewed(warehouse, days)).filter(
+    (alert) => involves(alert, options) && (verdict?.includes(alert.review?.verdict?.class ?? UNREVIEWED) ?? true),
+  );
+  const shelf = shelfAskedFor(options);
+  const alerts = onShelf(matching, shelf);
+  await printAlerts(alerts, options.format);
+
+  if (alerts.length === 0) warn(await whyEmpty(warehouse, options, shelf));
+  const hidden = shelf === 'alerts' ? onShelf(matching, 'suppressed').length : 0;
+  if (hidden > 0) warn(`Not listed: ${counted(hidden, 'suppressed alert')}. See them with --suppressed.`);
+}
+
+function shelfAskedFor({ nearMisses, suppressed, retired }: AlertsOptions): Shelf {
+  if (nearMisses) return 'near-misses';
+  if (suppressed) return 'suppressed';
+  return retired ? 'retired' : 'alerts';
+}
+
+async function printAlerts(alerts: readonly ListedAlert[], format: AlertsOptions['format']): Promise<void> {
+  if (format === 'jsonl') printJsonLines(alerts);
+  else if (format === 'ocsf') printJsonLines(alerts.map((await import('../shared/report/ocsf.ts')).detectionFinding));
+  else if (format === 'csv') print((await import('../shared/report/csv.ts')).alertsAsCsv(alerts));
+  else if (alerts.length > 0) print((await import('../shared/alerts/describe.ts')).alertTable(alerts));
+}
+
+async function whyEmpty(warehouse: Warehouse, options: AlertsOptions, shelf: Shelf): Promise<string> {
+  const { readHead } = await import('../shared/pipeline/head.ts');
+  const { loginsTable } = await import('../shared/pipeline/tables.ts');
+  const { describeReadiness } = await import('../shared/triage/readiness.ts');
+  const { from, to, account, host, verdict } = options;
+  const head = await readHead(warehouse.store);
+  const unready = describeReadiness(head.learnedDays);
+  if (unready) return unready;
+  const days = (await loginsTable.days(warehouse.store)).map(formatDay);
+  const asked = days.filter((day) => (from ?? day) <= day && day <= (to ?? day));
+  if (asked.length === 0) return `No data for those days. The store has logins from ${days[0]} to ${days.at(-1)}.`;
+  const noun = {
+    alerts: 'alerts',
+    suppressed: 'suppressed alerts',
+    'near-misses': 'near misses',
+    retired: 'retired alerts',
+  };
+  const filtered = (account ?? host ?? verdict) ? ' match' : '';
+  return `No ${noun[shelf]}${filtered} in the logins from ${asked[0]} to ${asked.at(-1)}.`;
+}

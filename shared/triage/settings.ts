@@ -1,5 +1,8 @@
 import { z } from 'zod';
 
-export const triageSettingsSchema = z.strictObject({});
+export const triageSettingsSchema = z.strictObject({
+  /** Whether verdicts may re-rank later alerts, where validation shows a gain. */
+  learnFromVerdicts: z.boolean().default(true),
+});
 
 export type TriageSettings = z.infer<typeof triageSettingsSchema>;

@@ -22,3 +22,9 @@ export function isThreat(verdict: VerdictClass | undefined): boolean {
 export function isHarmless(verdict: VerdictClass | undefined): boolean {
   return verdict === 'benign' || verdict === 'low-risk';
 }
+
+/** Reads a class as people write it: "Low risk", "LOW_RISK". */
+export function parseVerdictClass(text: string): VerdictClass | typeof UNREVIEWED | undefined {
+  const spelling = text.toLowerCase().replace(/[\s_]+/g, '-');
+  return ([...VERDICT_CLASSES, UNREVIEWED] as const).find((name) => name === spelling);
+}

@@ -1,0 +1,46 @@
+import { Command } from 'commander';
+import { UsageError } from '../shared/errors.ts';
+import type { Warehouse } from '../shared/store/day-table.ts';
+import { parseDay } from '../shared/time/days.ts';
+import type { Subject } from '../shared/triage/subject.ts';
+import { dayArgument, storeOption } from './options.ts';
+import { print } from './output.ts';
+
+interface ExplainOptions extends Subject {
+  store: string;
+  day?: string;
+}
+
+export const explainCommand = new Command('explain')
+  .description('tell the story of one alert, or why an account or a host raised none')
+  .argument('[alert]', "an alert's id")
+  .addOption(storeOption())
+  .option('--account <name>', 'ask about this account instead')
+  .option('--host <name>', 'ask about this host instead')
+  .option('--day <day>', 'the day to ask about (default: the newest scored day)', dayArgument)
+  .action(async (id: string | undefined, { store, day, ...subject }: ExplainOptions) => {
+    if (id ? (subject.account ?? subject.host ?? day) : !(subject.account || subject.host)) {
+      throw new UsageError("Give either an alert's id, or --account or --host with --day.");
+    }
+    const { withWarehouse } = await import('../shared/pipeline/existing-store.ts');
+    print(await withWarehouse(store, (opened) => (id ? storyOf(opened, id, store) : silenceOf(opened, subject, day))));
+  });
+
+async function storyOf(warehouse: Warehouse, id: string, store: string): Promise<string[]> {
+  const { findReviewed } = await import('../shared/pipeline/triage/reviewed-alerts.ts');
+  const { describeAlert } = await import('../shared/alerts/describe.ts');
+  const { nextCommands } = await import('../shared/triage/next-commands.ts');
+  const alert = await findReviewed(warehouse, id);
+  const { verdict, respond, suppress } = nextCommands(alert, store);
+  const commands = [verdict('CLASS'), respond, suppress].filter((command) => command !== undefined);
+  return [...describeAlert(alert), '', 'Next', ...commands.map((command) => `  ${command}`)];
+}
+
+async function silenceOf(warehouse: Warehouse, subject: Subject, date?: string): Promise<string[]> {
+  const { readHead } = await import('../shared/pipeline/head.ts');
+  const { dayInQuestion } = await import('../shared/pipeline/triage/day-in-question.ts');
+  const { whyNoAlert } = await import('../shared/triage/why-no-alert.ts');
+  const day = date === undefined ? (await readHead(warehouse.store)).newestDay : parseDay(date);
+  if (day === undefined) throw new UsageError('The store has no scored day yet. Give --day.');
+  return whyNoAlert(await dayInQuestion(warehouse, subject, day));
+}

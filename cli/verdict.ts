@@ -1,0 +1,88 @@
+import { resolve } from 'node:path';
+import { Argument, Command, InvalidArgumentError } from 'commander';
+import { UsageError } from '../shared/errors.ts';
+import type { Warehouse } from '../shared/store/day-table.ts';
+import { counted, formatCount } from '../shared/text/phrases.ts';
+import { columns } from '../shared/text/terminal.ts';
+import { parseVerdictClass, UNREVIEWED, VERDICT_MEANINGS } from '../shared/triage/verdict-classes.ts';
+import type { VerdictEntry } from '../shared/triage/verdicts.ts';
+import { authorOption } from './author-option.ts';
+import { storeOption } from './options.ts';
+import { EXIT, print, warn } from './output.ts';
+
+interface VerdictOptions {
+  store: string;
+  reason?: string;
+  author: string;
+  file?: string;
+}
+
+const CLASSES = { ...VERDICT_MEANINGS, [UNREVIEWED]: 'takes the verdict back' };
+
+export const verdictCommand = new Command('verdict')
+  .description('judge an alert; with no class, list the verdicts given so far')
+  .argument('[alert]', "an alert's id")
+  .addArgument(new Argument('[class]', 'one of the classes below').argParser(classArgument))
+  .addOption(storeOption())
+  .option('--reason <text>', 'why, for whoever reads it next')
+  .addOption(authorOption())
+  .option('--file <csv>', 'take many verdicts from a file with the columns alert, verdict, reason and author')
+  .addHelpText('after', ['\nClasses:', ...columns(Object.entries(CLASSES))].join('\n  '))
+  .action(async (id: string | undefined, verdict: VerdictEntry['class'] | undefined, options: VerdictOptions) => {
+    const { store, file, author, reason } = options;
+    if (file && id) throw new UsageError('Give either an alert and a class, or --file.');
+    if (reason !== undefined && !verdict) throw new UsageError('--reason goes with an alert and a class.');
+    const { withWarehouse } = await import('../shared/pipeline/existing-store.ts');
+    await withWarehouse(store, (warehouse) => {
+      if (file) return takeFile(warehouse, file, author);
+      if (!id || !verdict) return listVerdicts(warehouse, id);
+      return record(warehouse, id, {
+        class: verdict,
+        author,
+        reason: reason ?? '',
+        enteredAt: new Date().toISOString(),
+      });
+    });
+  });
+
+function classArgument(text: string): VerdictEntry['class'] {
+  const verdict = parseVerdictClass(text);
+  if (!verdict) throw new InvalidArgumentError(`Use one of ${Object.keys(CLASSES).join(', ')}.`);
+  return verdict;
+}
+
+async function record(warehouse: Warehouse, id: string, opinion: Omit<VerdictEntry, 'alert'>): Promise<void> {
+  const { verdictJournal } = await import('../shared/pipeline/triage/journals.ts');
+  const { findReviewed } = await import('../shared/pipeline/triage/reviewed-alerts.ts');
+  const { judge } = await import('../shared/triage/verdicts.ts');
+  const alert = await findReviewed(warehouse, id);
+  const before = alert.review?.verdict?.class ?? UNREVIEWED;
+  await verdictJournal.append(warehouse.store, judge(alert, opinion));
+  print(`${id} is now ${opinion.class} (it was ${before}): ${alert.title}`);
+  if (opinion.class === 'malicious') print('The next run takes its logins out of the history of what is normal.');
+  else if (before === 'malicious') print('The next run puts its logins back into the history of what is normal.');
+  if ('fate' in alert) warn(`This alert was ${alert.fate}${alert.supersededBy ? ` by ${alert.supersededBy}` : ''}.`);
+}
+
+async function takeFile(warehouse: Warehouse, name: string, author: string): Promise<void> {
+  const { mustExist } = await import('../shared/pipeline/local-request.ts');
+  const { takeVerdictFile } = await import('../shared/pipeline/triage/verdict-files.ts');
+  mustExist(name);
+  const file = { name: resolve(name), path: name, modifiedMs: Date.now() };
+  const { recorded, unchanged, faults } = await takeVerdictFile(warehouse, file, author);
+  print(`Recorded ${counted(recorded, 'verdict')}; ${formatCount(unchanged)} unchanged, ${faults.length} rejected.`);
+  warn(faults);
+  if (faults.length > 0) process.exitCode = EXIT.unreadableInput;
+}
+
+async function listVerdicts(warehouse: Warehouse, id?: string): Promise<void> {
+  const { describeTime } = await import('../shared/alerts/describe.ts');
+  const { findAlert } = await import('../shared/pipeline/find-alert.ts');
+  const { currentDecisions } = await import('../shared/pipeline/triage/journals.ts');
+  if (id) await findAlert(warehouse, id);
+  const rows = (await currentDecisions(warehouse.store)).verdicts
+    .filter(({ alert }) => (id ?? alert.id) === alert.id)
+    .map((entry) => [describeTime(entry.enteredAt), entry.alert.id, entry.class, entry.author, entry.reason]);
+  if (rows.length > 0) print(columns([['ENTERED (UTC)', 'ALERT', 'VERDICT', 'AUTHOR', 'REASON'], ...rows]));
+  else warn('No verdicts yet. Give one with `hoptrace verdict ALERT CLASS`.');
+}

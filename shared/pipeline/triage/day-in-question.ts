@@ -1,0 +1,90 @@
+import { addDay, type DailyVolumes, warmUpOf } from '../../detection/warm-up.ts';
+import type { Inventory } from '../../inventory/inventory.ts';
+import { HISTORY_DAYS } from '../../paths/recent-days.ts';
+import { dateLiteral, literal } from '../../sql/quote.ts';
+import type { Warehouse } from '../../store/day-table.ts';
+import { type Day, dayRange, formatDay, parseDay } from '../../time/days.ts';
+import { involves, type Subject } from '../../triage/subject.ts';
+import type { DayInQuestion, RouteUse } from '../../triage/why-no-alert.ts';
+import { readHead } from '../head.ts';
+import { inferredInventory } from '../saved-settings.ts';
+import { edgesTable } from '../tables.ts';
+import { readReviewed } from './reviewed-alerts.ts';
+
+/** An alert bears the day of its latest hop, so one about this day's logins may be filed a little later. */
+const LATER_DAYS = 3;
+
+/** Gathers what the store knows about an account or a host on one day. */
+export async function dayInQuestion(warehouse: Warehouse, subject: Subject, day: Day): Promise<DayInQuestion> {
+  const nearby = await readReviewed(warehouse, dayRange(day, day + LATER_DAYS));
+  const alerts = nearby.filter(
+    (alert) =>
+      involves(alert, subject) &&
+      (parseDay(alert.day) === day ||
+        involves({ ...alert, hops: alert.hops.filter(({ time }) => parseDay(time) === day), person: '' }, subject)),
+  );
+  return {
+    subject,
+    day: formatDay(day),
+    state: await stateOf(warehouse, day),
+    alerts,
+    ...(await loginsOf(warehouse, subject, day)),
+    dropped: [],
+    beliefs: beliefsAbout(subject, await inferredInventory(warehouse.store)),
+  };
+}
+
+async function stateOf(warehouse: Warehouse, day: Day): Promise<DayInQuestion['state']> {
+  if ((await readHead(warehouse.store)).lateDays.includes(day)) return 'late';
+  const counts = await edgesTable.scan(warehouse, dayRange(day - 3 * HISTORY_DAYS, day), (edges) =>
+    warehouse.sql.rows<DailyVolumes[number]>(`
+      SELECT (day - DATE '1970-01-01')::INTEGER AS day, sum(logins)::DOUBLE AS logins
+      FROM ${edges} GROUP BY ALL ORDER BY day`),
+  );
+  if (counts?.at(-1)?.day !== day) return 'no-data';
+  const volumes = counts.reduce<DailyVolumes>((before, each) => addDay(before, each.day, each.logins), []);
+  return warmUpOf(volumes).daysBefore < HISTORY_DAYS ? 'learning' : 'scored';
+}
+
+type Logins = Pick<DayInQuestion, 'routes' | 'lastSeen' | 'similarNames'>;
+
+async function loginsOf(warehouse: Warehouse, subject: Subject, day: Day): Promise<Logins> {
+  const { sql } = warehouse;
+  const today = dateLiteral(day);
+  const found = await edgesTable.scan(warehouse, dayRange(day - HISTORY_DAYS, day), async (edges) => {
+    await sql.run(`CREATE OR REPLACE TABLE subject_edges AS FROM ${edges} WHERE ${isAbout(subject)}`);
+    const routes = await sql.rows<RouteUse>(`
+      SELECT "user", src, dst, (sum(logins) FILTER (day = ${today}))::DOUBLE AS logins, (count(*) - 1)::DOUBLE AS daysSeen
+      FROM subject_edges GROUP BY ALL HAVING max(day) = ${today} ORDER BY daysSeen, "user", src, dst`);
+    const [{ lastSeen }] = await sql.rows<{ lastSeen: string | null }>(
+      `SELECT max(day)::VARCHAR AS lastSeen FROM subject_edges WHERE day < ${today}`,
+    );
+    const wanted = `lower(${literal(subject.account ?? subject.host ?? '')})`;
+    const similar = await sql.rows<{ name: string }>(`
+      FROM (SELECT DISTINCT unnest(${subject.account ? '["user"]' : '[src, dst]'}) AS name FROM ${edges} WHERE day = ${today})
+      WHERE lower(name) <> ${wanted}
+        AND (contains(${wanted}, lower(name)) OR contains(lower(name), ${wanted}) OR levenshtein(lower(name), ${wanted}) <= 2)
+      ORDER BY levenshtein(lower(name), ${wanted}), name LIMIT 5`);
+    return { routes, lastSeen: lastSeen ?? undefined, similarNames: similar.map(({ name }) => name) };
+  });
+  return found ?? { routes: [], similarNames: [] };
+}
+
+function isAbout({ account, host }: Subject): string {
+  const tests = [
+    account !== undefined && `lower("user") = lower(${literal(account)})`,
+    host !== undefined && `lower(${literal(host)}) IN (lower(src), lower(dst))`,
+  ];
+  return tests.filter(Boolean).join(' AND ');
+}
+
+function beliefsAbout(subject: Subject, { accounts, hosts }: Inventory): string[] {
+  const account = accounts.find((entry) => entry.account.toLowerCase() === subject.account?.toLowerCase());
+  const host = hosts.find((entry) => entry.host.toLowerCase() === subject.host?.toLowerCase());
+  const belief = (name: string, kind: string, owner?: string): string =>
+    `The inventory takes ${name} for: ${kind}${owner ? `, owned by ${owner}` : ''}.`;
+  return [
+    ...(account?.kind ? [belief(account.account, account.kind, account.owner)] : []),
+    ...(host?.role ? [belief(host.host, host.role, host.owner)] : []),
+  ];
+}

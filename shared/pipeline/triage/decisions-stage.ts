@@ -1,0 +1,99 @@
+import { basename } from 'node:path';
+import { UserError } from '../../errors.ts';
+import type { Login } from '../../paths/login.ts';
+import { counted } from '../../text/phrases.ts';
+import { formatDay } from '../../time/days.ts';
+import type { Decisions } from '../../triage/decisions.ts';
+import { standingSuppressions } from '../../triage/suppressions.ts';
+import { tellingHops } from '../../triage/telling-hops.ts';
+import { standingVerdicts } from '../../triage/verdicts.ts';
+import { markForPublishing } from '../head.ts';
+import { fetchInput, type Input, listInputs } from '../inputs/inputs.ts';
+import { Ledger } from '../inputs/ledger.ts';
+import { condemnLogins } from '../logins/condemned.ts';
+import { remark } from '../remarks.ts';
+import type { Run } from '../run.ts';
+import type { SerialStage } from '../stage.ts';
+import { adoptDecisions, adoptedDecisions, currentDecisions } from './journals.ts';
+import { shelvedDays } from './reviewed-alerts.ts';
+import { takeVerdictFile } from './verdict-files.ts';
+
+/** Where analysts drop CSV files of verdicts. */
+const DROP_PREFIX = 'verdicts/';
+
+const dropLedger = new Ledger('verdicts');
+
+/** Takes in what analysts have entered since the last run, and notes the days that it changes. */
+export const decisionsStage: SerialStage = {
+  name: 'decisions',
+  async work(run) {
+    const { store } = run;
+    await takeDroppedFiles(run);
+    const before = await adoptedDecisions(store);
+    const now = await currentDecisions(store, before);
+    const spans = changedSpans(run, before, now);
+    if (spans.length === 0) return 'done';
+    const isChanged = (date: string): boolean => spans.some(({ from, until = date }) => from <= date && date <= until);
+    await markForPublishing(
+      run,
+      (await shelvedDays(run)).filter((day) => isChanged(formatDay(day))),
+    );
+    await condemnLogins(run, maliciousLogins(now));
+    await adoptDecisions(store, now);
+    return 'done';
+  },
+};
+
+/** A file with a fault stays out of the ledger, so every run reports it until it is mended or removed. */
+async function takeDroppedFiles(run: Run): Promise<void> {
+  const { store } = run;
+  const inputs = await listInputs([store.address(DROP_PREFIX)]);
+  for (const input of await dropLedger.unread(store, inputs, '')) {
+    const faults = await takeDroppedFile(run, input);
+    await remark(run, 'unreadable', ...faults);
+    if (faults.length === 0) await dropLedger.commit(store, [{ ...input, settings: '', days: [] }]);
+  }
+}
+
+async function takeDroppedFile(run: Run, input: Input): Promise<string[]> {
+  try {
+    const { recorded, faults } = await run.sql.inFolder(async (folder) =>
+      takeVerdictFile(run, await fetchInput(input, folder), basename(input.name)),
+    );
+    if (recorded > 0) await remark(run, 'info', `Took ${counted(recorded, 'verdict')} from ${input.name}.`);
+    return faults;
+  } catch (error) {
+    if (error instanceof UserError) return [error.message];
+    throw error;
+  }
+}
+
+interface Span {
+  from: string;
+  until?: string;
+}
+
+/** A verdict shows on its alert's day and, through what is learned from it, acts on every later one. */
+function changedSpans({ config }: Run, before: Decisions, now: Decisions): Span[] {
+  const judged = differing(before.verdicts, now.verdicts).map(({ alert }) => alert.day);
+  return [
+    ...judged.map((day) => ({ from: day, until: config.triage.learnFromVerdicts ? undefined : day })),
+    ...differing(standingSuppressions(before.suppressions), standingSuppressions(now.suppressions)),
+  ];
+}
+
+/** What is in one list and not in the other. */
+function differing<T>(some: readonly T[], others: readonly T[]): T[] {
+  const missingFrom = (list: readonly T[], candidates: readonly T[]): T[] => {
+    const known = new Set(list.map((item) => JSON.stringify(item)));
+    return candidates.filter((item) => !known.has(JSON.stringify(item)));
+  };
+  return [...missingFrom(some, others), ...missingFrom(others, some)];
+}
+
+function maliciousLogins({ verdicts }: Decisions): Login[] {
+  return standingVerdicts(verdicts)
+    .filter((verdict) => verdict.class === 'malicious')
+    .flatMap(({ alert }) => tellingHops(alert.hops))
+    .map(({ time, user, src, dst }) => ({ timeMs: Date.parse(time), user, src, dst }));
+}

@@ -1,0 +1,117 @@
+import { UsageError, UserError } from '../../errors.ts';
+import type { Warehouse } from '../../store/day-table.ts';
+import type { Store } from '../../store/store.ts';
+import { digest } from '../../text/digest.ts';
+import { type Day, dayRange, formatDay, parseDay } from '../../time/days.ts';
+import { type ListedAlert, onShelf } from '../../triage/shelves.ts';
+import {
+  coverage,
+  isUnbounded,
+  parsePattern,
+  type Scope,
+  type Suppression,
+  scopeLike,
+  standingSuppressions,
+} from '../../triage/suppressions.ts';
+import { readHead } from '../head.ts';
+import { alertsTable } from '../tables.ts';
+import { currentDecisions, suppressionJournal } from './journals.ts';
+import { findReviewed, readReviewed } from './reviewed-alerts.ts';
+
+export interface SuppressionRequest {
+  /** An alert whose routes give the scope. */
+  like?: string;
+  account?: string;
+  src?: string;
+  dst?: string;
+  p2pHost?: string;
+  from?: string;
+  /** How long it lasts, counted from the newest day in the store. */
+  days: number;
+  author: string;
+  reason: string;
+}
+
+export const PREVIEW_DAYS = 90;
+const MAX_DAYS = 366;
+
+/** Works out the scope and the days. Both go by the data, never by today's date. */
+export async function draftSuppression(warehouse: Warehouse, request: SuppressionRequest): Promise<Suppression> {
+  const { days, author, reason } = request;
+  if (days < 1 || days > MAX_DAYS) throw new UsageError(`A suppression lasts from 1 to ${MAX_DAYS} days.`);
+  const model = request.like === undefined ? undefined : await findReviewed(warehouse, request.like);
+  const scope = scopeOf(request, model);
+  if (isUnbounded(scope)) {
+    throw new UsageError('That would hide every alert. Narrow it with --like, --account, --src, --dst or --p2p-host.');
+  }
+  const newest = await newestDay(warehouse.store);
+  const from = request.from ?? model?.day ?? (newest === undefined ? undefined : formatDay(newest));
+  if (from === undefined) throw new UsageError('The store has no scored day to count from. Give --from.');
+  const until = formatDay(Math.max(parseDay(from), newest ?? 0) + days);
+  return { id: `s-${digest([scope, from, until], 8)}`, scope, from, until, author, reason };
+}
+
+function scopeOf({ account, src, dst, p2pHost }: SuppressionRequest, model?: ListedAlert): Scope {
+  if (p2pHost !== undefined) return { p2pHost: parsePattern(p2pHost) };
+  const [user, from, to] = [account, src, dst].map((text) => (text === undefined ? undefined : parsePattern(text)));
+  if (model) return scopeLike(model, { user, src: from, dst: to });
+  const any = parsePattern('*');
+  return { routes: [{ user: user ?? any, src: from ?? any, dst: to ?? any }] };
+}
+
+/** The recent alerts that lie wholly within a scope, and those that it only touches. */
+export async function previewScope(
+  warehouse: Warehouse,
+  scope: Scope,
+): Promise<Record<'whole' | 'part', ListedAlert[]>> {
+  const newest = await newestDay(warehouse.store);
+  const recent = newest === undefined ? [] : await readReviewed(warehouse, dayRange(newest - PREVIEW_DAYS + 1, newest));
+  const alerts = [...onShelf(recent, 'alerts'), ...onShelf(recent, 'suppressed')];
+  return {
+    whole: alerts.filter((alert) => coverage(scope, alert) === 'whole'),
+    part: alerts.filter((alert) => coverage(scope, alert) === 'part'),
+  };
+}
+
+export function addSuppression(store: Store, suppression: Suppression): Promise<void> {
+  return suppressionJournal.append(store, { enteredAt: new Date().toISOString(), add: suppression });
+}
+
+export async function removeSuppression(store: Store, id: string, author: string): Promise<void> {
+  if (!standingSuppressions((await currentDecisions(store)).suppressions).some((each) => each.id === id)) {
+    throw new UserError(`There is no suppression ${id}. \`hoptrace suppress list\` shows those that there are.`);
+  }
+  await suppressionJournal.append(store, { enteredAt: new Date().toISOString(), remove: id, author });
+}
+
+export interface SuppressionUse extends Suppression {
+  expired: boolean;
+  /** How many stored alerts it hides, and the day of the latest. */
+  hits: number;
+  lastHit?: string;
+}
+
+export async function listSuppressions(warehouse: Warehouse): Promise<SuppressionUse[]> {
+  const decisions = await currentDecisions(warehouse.store);
+  const suppressions = standingSuppressions(decisions.suppressions);
+  const days = await alertsTable.days(warehouse.store);
+  const covered = days.filter((day) =>
+    suppressions.some(({ from, until }) => parseDay(from) <= day && day <= parseDay(until)),
+  );
+  const hidden = onShelf(await readReviewed(warehouse, covered, decisions), 'suppressed');
+  const newest = (await newestDay(warehouse.store)) ?? 0;
+  return suppressions.map((suppression) => {
+    const hits = hidden.filter(({ review }) => review?.suppressedBy === suppression.id);
+    return {
+      ...suppression,
+      expired: parseDay(suppression.until) < newest,
+      hits: hits.length,
+      lastHit: hits.at(-1)?.day,
+    };
+  });
+}
+
+/** A store that was given only flows has alerts, but no scored day. */
+export async function newestDay(store: Store): Promise<Day | undefined> {
+  return (await readHead(store)).newestDay ?? (await alertsTable.days(store)).at(-1);
+}

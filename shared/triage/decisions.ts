@@ -1,0 +1,34 @@
+import type { Alert } from '../alerts/alert.ts';
+import type { Review } from './review.ts';
+import { hides, type SuppressionEntry, standingSuppressions } from './suppressions.ts';
+import { isThreat } from './verdict-classes.ts';
+import { standingVerdicts, type VerdictEntry, verdictOn, verdictsById } from './verdicts.ts';
+
+/** Everything that analysts have entered, oldest first. */
+export interface Decisions {
+  verdicts: VerdictEntry[];
+  suppressions: SuppressionEntry[];
+}
+
+/**
+ * Shows the standing verdicts and suppressions on alerts, in place of any that they showed before. `alerts` must hold
+ * whole days, near misses included. What was judged a threat is an alert, and no suppression hides it.
+ */
+export function applyDecisions<Each extends Alert>(alerts: readonly Each[], decisions: Decisions): Each[] {
+  const current = alerts.filter((alert) => !('fate' in alert));
+  const verdicts = verdictsById(standingVerdicts(decisions.verdicts), current);
+  const suppressions = standingSuppressions(decisions.suppressions);
+  return alerts.map((alert) => {
+    const verdict = verdicts.get(alert.id);
+    const threat = isThreat(verdict?.class);
+    const suppressedBy = threat ? undefined : suppressions.find((suppression) => hides(suppression, alert))?.id;
+    const standing = threat && alert.standing === 'near-miss' ? 'alert' : alert.standing;
+    return withReview({ ...alert, standing }, { verdict: verdict && verdictOn(alert, verdict), suppressedBy });
+  });
+}
+
+/** Changes part of an alert's review. An empty review is left out. */
+export function withReview<Each extends Alert>(alert: Each, change: Review): Each {
+  const parts = Object.entries({ ...alert.review, ...change }).filter(([, value]) => value !== undefined);
+  return { ...alert, review: parts.length > 0 ? Object.fromEntries(parts) : undefined };
+}

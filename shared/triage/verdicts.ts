@@ -1,0 +1,68 @@
+import type { Alert } from '../alerts/alert.ts';
+import { hopKey, retire } from '../alerts/life-cycle.ts';
+import { groupBy } from '../numbers/lists.ts';
+import type { Review } from './review.ts';
+import { UNREVIEWED, type VerdictClass } from './verdict-classes.ts';
+
+/** One line of the verdict journal. */
+export interface VerdictEntry {
+  class: VerdictClass | typeof UNREVIEWED;
+  author: string;
+  reason: string;
+  enteredAt: string;
+  /** The alert as it was judged, so that the verdict outlives any later change to it. */
+  alert: Alert;
+  /** The superseded alert whose verdict this one had inherited, and now overrules. */
+  overrules?: string;
+  /** The CSV file that it came from. */
+  file?: string;
+}
+
+export type Verdict = VerdictEntry & { class: VerdictClass };
+
+/** The last word on each alert. `entries` are oldest first. */
+export function standingVerdicts(entries: readonly VerdictEntry[]): Verdict[] {
+  const latest = new Map<string, VerdictEntry>();
+  for (const entry of entries) {
+    if (entry.overrules) latest.delete(entry.overrules);
+    latest.set(entry.alert.id, entry);
+  }
+  return [...latest.values()].filter((entry): entry is Verdict => entry.class !== UNREVIEWED);
+}
+
+/** A journal entry about an alert, which must show its present verdict. */
+export function judge(judged: Alert, opinion: Omit<VerdictEntry, 'alert' | 'overrules'>): VerdictEntry {
+  const { advice, review, ...alert } = judged;
+  const givenOn = review?.verdict?.givenOn;
+  return {
+    ...opinion,
+    alert: { ...alert, score: review?.reranked?.detectorScore ?? alert.score },
+    overrules: givenOn === alert.id ? undefined : givenOn,
+  };
+}
+
+/**
+ * The verdict on each alert id. `current` holds every alert and near miss of some days. Where a judged alert is gone,
+ * the one that superseded it on its day inherits the verdict; a campaign's next day is news, and inherits nothing.
+ */
+export function verdictsById(verdicts: readonly Verdict[], current: readonly Alert[]): Map<string, Verdict> {
+  const byId = new Map(verdicts.map((verdict) => [verdict.alert.id, verdict]));
+  const judgedOn = groupBy(
+    verdicts.map(({ alert }) => alert),
+    ({ day }) => day,
+  );
+  for (const [day, alerts] of groupBy(current, (alert) => alert.day)) {
+    for (const { id, supersededBy } of retire(judgedOn.get(day) ?? [], [], alerts)) {
+      if (supersededBy && !byId.has(supersededBy)) byId.set(supersededBy, byId.get(id) as Verdict);
+    }
+  }
+  return byId;
+}
+
+/** A verdict as it shows on an alert. */
+export function verdictOn({ hops }: Alert, verdict: Verdict): NonNullable<Review['verdict']> {
+  const { author, reason, enteredAt, alert } = verdict;
+  const judgedHops = new Set(alert.hops.map(hopKey));
+  const unjudgedHops = hops.filter((hop) => !judgedHops.has(hopKey(hop))).length;
+  return { class: verdict.class, author, reason, enteredAt, givenOn: alert.id, unjudgedHops };
+}

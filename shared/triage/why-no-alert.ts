@@ -1,0 +1,113 @@
+import { alertTable, describeDaysSeen } from '../alerts/describe.ts';
+import type { Tally } from '../ingest/funnel.ts';
+import { sum } from '../numbers/lists.ts';
+import { HISTORY_DAYS } from '../paths/recent-days.ts';
+import { counted, formatCount, listed } from '../text/phrases.ts';
+import { columns } from '../text/terminal.ts';
+import { reviewNotes } from './review-notes.ts';
+import { type ListedAlert, onShelf, type Shelf } from './shelves.ts';
+import { describeSubject, type Subject } from './subject.ts';
+
+/** What the store knows about one account or host on one day. */
+export interface DayInQuestion {
+  subject: Subject;
+  day: string;
+  /** `late`: some of the day's data came after the horizon, and has not been scored. */
+  state: 'no-data' | 'late' | 'learning' | 'scored';
+  /** Those on any shelf that involve the subject. */
+  alerts: ListedAlert[];
+  /** The subject's logins that survived cleaning, the rarest first. */
+  routes: RouteUse[];
+  /** The subject's rows that did not. */
+  dropped: Tally[];
+  /** The latest of the days before on which the subject had a login. */
+  lastSeen?: string;
+  /** Names in the day's logins that resemble the subject's. */
+  similarNames: string[];
+  /** What the inventory, given or inferred, says of the subject. */
+  beliefs: string[];
+}
+
+export interface RouteUse {
+  user: string;
+  src: string;
+  dst: string;
+  logins: number;
+  daysSeen: number;
+}
+
+const ROUTES_SHOWN = 20;
+
+const SHELF_HEADINGS: Record<Shelf, string> = {
+  alerts: 'There was an alert',
+  suppressed: 'There was an alert, but it is suppressed',
+  'near-misses': 'It was noticed, but fell short of an alert',
+  retired: 'There was an alert, but it no longer stands',
+};
+
+/** The answer comes first, and then the facts behind it. */
+export function whyNoAlert(question: DayInQuestion): string[] {
+  const shelves = Object.entries(SHELF_HEADINGS).flatMap(([shelf, heading]) => {
+    const alerts = onShelf(question.alerts, shelf as Shelf);
+    const notes = alerts.flatMap((alert) => reviewNotes(alert).map((note) => `${alert.id}: ${note}`));
+    return alerts.length > 0 ? [[`${heading}:`, ...indented([...alertTable(alerts), ...notes])]] : [];
+  });
+  const paragraphs = [
+    ...(shelves.length > 0 ? shelves : [answer(question)]),
+    routeLines(question),
+    droppedLines(question),
+    question.beliefs,
+  ];
+  return paragraphs.filter((lines) => lines.length > 0).flatMap((lines, at) => (at > 0 ? ['', ...lines] : lines));
+}
+
+function answer(question: DayInQuestion): string[] {
+  const { day, state, routes, dropped, subject } = question;
+  const name = describeSubject(subject);
+  if (state === 'late') return [`Data for ${day} came too late to be scored. Run with --replay-from ${day}.`];
+  if (routes.length === 0 && dropped.length > 0) return [`Cleaning dropped every row of ${name} on ${day}.`];
+  if (state === 'no-data') return [`The store has no logins at all for ${day}, so nothing was judged.`];
+  if (routes.length === 0) return absence(question);
+  if (state === 'learning') {
+    return [`On ${day} hoptrace was still learning: logins are judged once there are ${HISTORY_DAYS} days of history.`];
+  }
+  const fresh = routes.filter(({ daysSeen }) => daysSeen === 0).length;
+  if (fresh === 0)
+    return [`Nothing was new: ${name} took only routes that were used in the ${HISTORY_DAYS} days before.`];
+  return [
+    `${name} took ${counted(fresh, 'new route')} on ${day}, but the evidence was too weak even for a near miss.`,
+    'New routes are common. One counts for more with an account switch, or among several hosts new to the person.',
+  ];
+}
+
+function absence({ subject, day, lastSeen, similarNames }: DayInQuestion): string[] {
+  const before = lastSeen ? `The last was on ${lastSeen}.` : `Nor are there any in the ${HISTORY_DAYS} days before.`;
+  const hint = !lastSeen && similarNames.length > 0 ? [`Similar names on that day: ${listed(similarNames, 6)}.`] : [];
+  return [`The logs for ${day} hold no remote login of ${describeSubject(subject)}. ${before}`, ...hint];
+}
+
+function routeLines({ routes }: DayInQuestion): string[] {
+  if (routes.length === 0) return [];
+  const rows = routes
+    .slice(0, ROUTES_SHOWN)
+    .map(({ user, src, dst, logins, daysSeen }) => [
+      user,
+      `${src} -> ${dst}`,
+      formatCount(logins),
+      describeDaysSeen(daysSeen),
+    ]);
+  const more = routes.length > ROUTES_SHOWN ? [`... and ${formatCount(routes.length - ROUTES_SHOWN)} more`] : [];
+  return [
+    `${counted(sum(routes.map(({ logins }) => logins)), 'login')} on ${counted(routes.length, 'route')}:`,
+    ...indented([...columns([['ACCOUNT', 'ROUTE', 'LOGINS', 'SEEN BEFORE'], ...rows], [2]), ...more]),
+  ];
+}
+
+function droppedLines({ dropped }: DayInQuestion): string[] {
+  const rows = dropped.map(({ reason, rows }) => [formatCount(rows), reason]);
+  return rows.length > 0 ? ['Rows dropped in cleaning:', ...indented(columns(rows, [0]))] : [];
+}
+
+function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
