@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import pMap from 'p-map';
 import { batches } from '../numbers/lists.ts';
@@ -45,7 +44,7 @@ export class DayTable {
     await sql.inFolder(async (folder) => {
       const fileOf = await writeByDay(sql, days, query, folder);
       const save = async (day: Day): Promise<unknown> =>
-        existsSync(fileOf(day)) ? store.write(this.key(day), { file: fileOf(day) }) : store.remove(this.key(day));
+        fileOf(day) ? store.write(this.key(day), { file: fileOf(day) }) : store.remove(this.key(day));
       await pMap(days, save, { concurrency: STORE_CONCURRENCY });
     });
   }
@@ -86,18 +85,20 @@ export async function listByDay(store: Store, prefix: string, keyOf: (day: Day) 
 /** Each day being written holds a file open, and a Lambda may open 1,024. */
 const DAYS_AT_ONCE = 400;
 
-/** Writes a query's rows to one local Parquet file for each of `days` that has any, and says where each would be. */
+/** Writes a query's rows to one local Parquet file for each of `days` that has any, and says where each is. */
 export async function writeByDay(
   sql: Sql,
   days: readonly Day[],
   query: string,
   folder: string,
 ): Promise<(day: Day) => string> {
+  const files = new Map<Day, string>();
   for (const some of batches(sortedDays(days), { maxItems: DAYS_AT_ONCE })) {
-    await sql.run(`
+    const written = await sql.rows<{ filename: string; partition_keys: { value: string }[] }>(`
       SET partitioned_write_max_open_files = ${DAYS_AT_ONCE + 1};
-      COPY (FROM (${query}) WHERE day IN (${some.map(dateLiteral)})) TO ${literal(folder)}
-        (FORMAT parquet, PARTITION_BY (day), FILENAME_PATTERN 'part', OVERWRITE_OR_IGNORE)`);
+      COPY (FROM (${query}) WHERE day IN (${some.map(dateLiteral)})) TO ${literal(join(folder, `from-${some[0]}`))}
+        (FORMAT parquet, PARTITION_BY (day), HIVE_FILE_PATTERN false, RETURN_STATS)`);
+    for (const { filename, partition_keys } of written) files.set(parseDay(partition_keys[0].value), filename);
   }
-  return (day) => join(folder, `day=${formatDay(day)}`, 'part0.parquet');
+  return (day) => files.get(day) ?? '';
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type BigIntStats, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { type BigIntStats, closeSync, openSync, readdirSync, renameSync, rmSync, statSync, unlinkSync } from 'node:fs';
 import { copyFile, mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -86,16 +86,25 @@ export class FolderStore implements Store {
 /** Makes compare-and-rename atomic between processes. */
 async function locked<T>(path: string, work: () => T): Promise<T> {
   const lock = join(dirname(path), `.${basename(path)}.lock`);
-  // A recursive mkdir returns the path only to the caller that created it.
-  while (!mkdirSync(lock, { recursive: true })) {
+  while (!createdNew(lock)) {
     const held = statSync(lock, { throwIfNoEntry: false });
-    if (held && Date.now() - held.mtimeMs > STALE_LOCK_MS) rmSync(lock, { recursive: true, force: true });
+    if (held && Date.now() - held.mtimeMs > STALE_LOCK_MS) rmSync(lock, { force: true });
     await sleep(2);
   }
   try {
     return work();
   } finally {
-    rmdirSync(lock);
+    unlinkSync(lock);
+  }
+}
+
+function createdNew(path: string): boolean {
+  try {
+    closeSync(openSync(path, 'wx'));
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+    throw error;
   }
 }
 

@@ -5,7 +5,7 @@ import type { Causality } from './causality.ts';
 import type { History } from './history.ts';
 import { lastStep, type Path } from './path.ts';
 import type { Roster } from './roster.ts';
-import { addUnclearPath, type Features, type Scorer, type UnclearPaths } from './scoring.ts';
+import type { Features, Scorer, UnclearTally } from './scoring.ts';
 import { Suspects } from './suspects.ts';
 import type { Watchlist } from './watchlist.ts';
 
@@ -15,8 +15,7 @@ export interface JudgeParts {
   causality: Causality;
   watchlist: Watchlist;
   scorer: Scorer;
-  /** Receives today's UNCLEAR paths, for later days to be scored against. */
-  unclear: UnclearPaths;
+  unclear: UnclearTally;
 }
 
 /** What has been done for one edge today. A path counts once a day, however often its logins repeat. */
@@ -113,12 +112,11 @@ export class DayJudge {
     const { dst } = lastStep(path);
     const newAccess = history.access.count(path.person, dst) === 0;
     const features = this.#featuresOf(path);
-    if (!path.clear && !this.#condemned) addUnclearPath(unclear, features, 1 / path.alternatives, newAccess);
-    const score = path.clear ? 1 : scorer.score(features);
+    if (!path.clear && !this.#condemned) unclear.add(features, 1 / path.alternatives, newAccess);
+    const score = path.clear ? 1 : scorer.score(features[0], features[1], features[2]);
     if (newAccess && (path.clear || (score > 0 && score >= scorer.threshold)))
       this.suspects.raise(path, score, features);
-    else if (watchlist.hasRoomAt(dst)) watchlist.add(path);
-    else this.fullHosts.add(dst);
+    else if (!watchlist.add(path)) this.fullHosts.add(dst);
   }
 
   #featuresOf(path: Path): Features {

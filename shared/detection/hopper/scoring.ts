@@ -10,23 +10,33 @@ export type Features = readonly [before: number, after: number, endpoints: numbe
 const VALUES = HISTORY_DAYS + 1;
 
 /** One day's UNCLEAR paths, with their features as of that day. Judged later, a path would be part of its own history. */
-export interface UnclearPaths {
+export interface UnclearDay {
   day: Day;
   /** The summed certainty at each value of each feature. */
   certainty: Float64Array;
-  /** How many paths that reached a host new to their person had each combination of features. */
-  candidates: Map<number, number>;
+  /** Of the paths that reached a host new to their person: three features and how many paths had them, over and over. */
+  candidates: Int32Array;
 }
 
-export function noUnclearPaths(day: Day): UnclearPaths {
-  return { day, certainty: new Float64Array(3 * VALUES), candidates: new Map() };
-}
+/** Counts today's UNCLEAR paths, for later days to be scored against. */
+export class UnclearTally {
+  readonly #certainty = new Float64Array(3 * VALUES);
+  readonly #candidates = new Int32Array(VALUES ** 3);
 
-export function addUnclearPath(paths: UnclearPaths, features: Features, certainty: number, candidate: boolean): void {
-  for (let feature = 0; feature < 3; feature++) paths.certainty[feature * VALUES + features[feature]] += certainty;
-  if (!candidate) return;
-  const packed = (features[0] * VALUES + features[1]) * VALUES + features[2];
-  paths.candidates.set(packed, (paths.candidates.get(packed) ?? 0) + 1);
+  add(features: Features, certainty: number, candidate: boolean): void {
+    for (let feature = 0; feature < 3; feature++) this.#certainty[feature * VALUES + features[feature]] += certainty;
+    if (candidate) this.#candidates[(features[0] * VALUES + features[1]) * VALUES + features[2]]++;
+  }
+
+  close(day: Day): UnclearDay {
+    const candidates: number[] = [];
+    for (let cell = 0; cell < this.#candidates.length; cell++) {
+      const paths = this.#candidates[cell];
+      if (paths > 0)
+        candidates.push(Math.floor(cell / VALUES ** 2), Math.floor(cell / VALUES) % VALUES, cell % VALUES, paths);
+    }
+    return { day, certainty: this.#certainty, candidates: Int32Array.from(candidates) };
+  }
 }
 
 /** Scores an UNCLEAR path by how many past ones were less suspicious, feature by feature. */
@@ -35,7 +45,7 @@ export class Scorer {
   readonly threshold: number;
   readonly #shareAbove = new Float64Array(3 * VALUES);
 
-  constructor(history: readonly UnclearPaths[], alertsInHistory: number) {
+  constructor(history: readonly UnclearDay[], alertsInHistory: number) {
     for (let feature = 0; feature < 3; feature++) {
       const shares = this.#shareAbove.subarray(feature * VALUES, (feature + 1) * VALUES);
       let total = 0;
@@ -45,30 +55,28 @@ export class Scorer {
       }
       for (let value = 0; value < VALUES; value++) shares[value] /= total || 1;
     }
-    this.threshold = this.#scoreAtRank(history, alertsInHistory);
+    this.threshold = this.#highestScores(history, alertsInHistory).at(-1) ?? Number.POSITIVE_INFINITY;
   }
 
-  score([before, after, endpoints]: Features): number {
+  score(before: number, after: number, endpoints: number): number {
     return this.#shareAbove[before] * this.#shareAbove[VALUES + after] * this.#shareAbove[2 * VALUES + endpoints];
   }
 
-  #scoreAtRank(history: readonly UnclearPaths[], rank: number): number {
-    const counts = new Map<number, number>();
+  #highestScores(history: readonly UnclearDay[], limit: number): number[] {
+    const highest: number[] = [];
+    let cutoff = -1;
+    const trim = (): number[] => {
+      highest.sort((a, b) => b - a).splice(limit);
+      return highest;
+    };
     for (const { candidates } of history) {
-      for (const [packed, paths] of candidates) counts.set(packed, (counts.get(packed) ?? 0) + paths);
+      for (let at = 0; at < candidates.length; at += 4) {
+        const score = this.score(candidates[at], candidates[at + 1], candidates[at + 2]);
+        if (score <= cutoff) continue;
+        for (let paths = Math.min(candidates[at + 3], limit); paths > 0; paths--) highest.push(score);
+        if (highest.length >= 2 * limit) cutoff = trim()[limit - 1];
+      }
     }
-    const ranked = [...counts].map(([packed, paths]) => ({ score: this.score(unpack(packed)), paths }));
-    let lowest = Number.POSITIVE_INFINITY;
-    let passed = 0;
-    for (const { score, paths } of ranked.sort((a, b) => b.score - a.score)) {
-      lowest = score;
-      passed += paths;
-      if (passed >= rank) break;
-    }
-    return lowest;
+    return trim();
   }
-}
-
-function unpack(packed: number): Features {
-  return [Math.floor(packed / VALUES ** 2), Math.floor(packed / VALUES) % VALUES, packed % VALUES];
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { addUnclearPath, type Features, noUnclearPaths, Scorer } from '../../../shared/detection/hopper/scoring.ts';
+import { type Features, Scorer, UnclearTally } from '../../../shared/detection/hopper/scoring.ts';
 
 const PAST: [Features, certainty: number][] = [
   [[10, 10, 10], 1],
@@ -9,17 +9,17 @@ const PAST: [Features, certainty: number][] = [
 ];
 
 function history() {
-  const paths = noUnclearPaths(0);
-  for (const [features, certainty] of PAST) addUnclearPath(paths, features, certainty, true);
-  return [paths];
+  const paths = new UnclearTally();
+  for (const [features, certainty] of PAST) paths.add(features, certainty, true);
+  return [paths.close(0)];
 }
 
 describe('the score of an UNCLEAR path', () => {
   it('is the product of the certainty-weighted shares of less suspicious paths', () => {
     const scorer = new Scorer(history(), 2);
     const expected = [0, 5 / 36, 1 / 27, 2 / 9];
-    for (const [at, [features]] of PAST.entries()) expect(scorer.score(features)).toBeCloseTo(expected[at], 12);
-    expect(scorer.score([4, 0, 1])).toBeCloseTo(10 / 27, 12);
+    for (const [at, [features]] of PAST.entries()) expect(scorer.score(...features)).toBeCloseTo(expected[at], 12);
+    expect(scorer.score(4, 0, 1)).toBeCloseTo(10 / 27, 12);
   });
 
   it('must reach that of the last past path that the budget had room for', () => {
@@ -32,7 +32,7 @@ describe('the score of an UNCLEAR path', () => {
 
   it('cannot alert against an empty history', () => {
     const scorer = new Scorer([], 150);
-    expect(scorer.score([0, 0, 0])).toBe(0);
+    expect(scorer.score(0, 0, 0)).toBe(0);
     expect(scorer.threshold).toBe(Number.POSITIVE_INFINITY);
   });
 });
