@@ -1,6 +1,21 @@
 import type { Command } from 'commander';
 import { alertsCommand } from './alerts.ts';
+import { explainCommand } from './explain.ts';
 import { runCommand } from './run.ts';
+import { simulateCommand } from './simulate.ts';
+import { startCommand } from './start.ts';
+import { statusCommand } from './status.ts';
+import { suppressCommand } from './suppress.ts';
+import { verdictCommand } from './verdict.ts';
 
 /** In the order that `--help` lists them. Each loads its heavy modules only when it runs. */
-export const commands: Command[] = [runCommand, alertsCommand];
+export const commands: Command[] = [
+  runCommand,
+  alertsCommand,
+  explainCommand,
+  verdictCommand,
+  suppressCommand,
+  simulateCommand,
+  startCommand,
+  statusCommand,
+];
