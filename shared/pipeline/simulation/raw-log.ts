@@ -101,7 +101,7 @@ async function loadDay(sql: Sql, table: string, { day, timeMs, user, src, dst }:
   await sql.run(`CREATE OR REPLACE TABLE ${table} (second INTEGER, account INTEGER, src INTEGER, dst INTEGER)`);
   const second = new Int32Array(timeMs.map((time) => (time - day * DAY_MS) / 1000));
   const columns = [second, user, src, dst];
-  const appender = await sql.connection.createAppender(table);
+  const appender = await sql.connection.createAppender(table, 'work');
   const chunk = DuckDBDataChunk.create(columns.map(() => INTEGER));
   const chunkRows = duckdb.vector_size();
   for (let start = 0; start < second.length; start += chunkRows) {

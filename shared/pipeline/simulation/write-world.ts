@@ -72,6 +72,6 @@ export async function writeInventory(folder: string, { hosts, accounts }: Invent
   await writeCsv(join(folder, 'accounts.csv'), accounts, ['account', 'kind', 'owner']);
 }
 
-async function writeCsv<Row>(file: string, rows: Row[], columns: (keyof Row & string)[]): Promise<void> {
+export async function writeCsv<Row>(file: string, rows: Row[], columns: (keyof Row & string)[]): Promise<void> {
   await writeFile(file, stringify(rows, { header: true, columns, cast: { boolean: String } }));
 }

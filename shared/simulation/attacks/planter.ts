@@ -62,6 +62,12 @@ export class AttackPlanter {
 
   /** Takes every day of the history in order, and returns a copy with that day's attack hops in it. */
   plant(logins: DayLogins): DayLogins {
+    this.plan(logins);
+    return withHops(logins, hopsOf(this.attacks), this.#options.names);
+  }
+
+  /** Like `plant`, but only works out the attacks that start on this day. */
+  plan(logins: DayLogins): void {
     const { names, inventory } = this.#options;
     const diary = this.#diary;
     let seen = 0;
@@ -81,11 +87,6 @@ export class AttackPlanter {
       if (!this.#strike(kind, startMs, cast)) this.#book({ kind, startMs: startMs + POSTPONEMENT_MS });
     }
     if (diary.length > 0) this.#terrain.observe(logins, seen);
-    return withHops(
-      logins,
-      this.attacks.flatMap(({ hops }) => hops),
-      names,
-    );
   }
 
   #book(appointment: Appointment): void {
@@ -122,4 +123,8 @@ export class AttackPlanter {
     }
     return false;
   }
+}
+
+export function hopsOf(attacks: readonly Attack[]): Attack['hops'] {
+  return attacks.flatMap(({ hops }) => hops);
 }

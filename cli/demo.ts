@@ -1,0 +1,71 @@
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { DETECTOR_NAMES, type DetectorName } from '../shared/detection/names.ts';
+import type { Demo } from '../shared/pipeline/simulation/demo.ts';
+import { counted } from '../shared/text/phrases.ts';
+import { columns } from '../shared/text/terminal.ts';
+import { formatTime } from '../shared/time/days.ts';
+import { print, progress } from './output.ts';
+import { commandLine, seedOption } from './simulate.ts';
+
+interface DemoOptions {
+  keep?: string;
+  detector?: DetectorName;
+  seed: number;
+}
+
+export const demoCommand = new Command('demo')
+  .description('simulate a small company with an attack in it, and find the attack')
+  .option('--keep <dir>', 'where to put the logs and the store (default: a temporary folder)')
+  .addOption(new Option('--detector <name>', `(default: ${DETECTOR_NAMES[0]})`).choices(DETECTOR_NAMES))
+  .addOption(seedOption())
+  .action(async ({ keep, detector, seed }: DemoOptions) => {
+    const { DEMO_COMPANY, runDemo } = await import('../shared/pipeline/simulation/demo.ts');
+    const { describeAlert } = await import('../shared/alerts/describe.ts');
+    const { summaryLines } = await import('../shared/pipeline/summary.ts');
+    const folder = keep ?? (await mkdtemp(join(tmpdir(), 'hoptrace-demo-')));
+    const { people, days } = DEMO_COMPANY;
+    print([
+      `Simulating ${days} days at a company of ${people} people, with one attack. None of this data is real.`,
+      '',
+    ]);
+    const demo = await runDemo(folder, { seed, detector, progress });
+    print([
+      ...summaryLines(demo.summary),
+      '',
+      ...(demo.alert ? describeAlert(demo.alert) : missedAttack(demo)),
+      '',
+      ...outcome(demo),
+      '',
+      ...nextSteps(folder),
+    ]);
+  });
+
+function missedAttack({ attack }: Demo): string[] {
+  const rows = attack.hops.map(({ timeMs, user, src, dst }) => ['', formatTime(timeMs), user, `${src} -> ${dst}`]);
+  return ['The detector missed the planted attack, which went:', ...columns(rows)];
+}
+
+function outcome({ alert, trafficAlert, falseAlerts }: Demo): string[] {
+  return [
+    `${alert ? 'That is the planted attack. ' : ''}The run raised ${counted(falseAlerts, 'false alert')}.`,
+    trafficAlert
+      ? `It also found the attacker's peer-to-peer traffic: ${trafficAlert.title} (${trafficAlert.id}).`
+      : "It missed the peer-to-peer traffic on the victim's machine.",
+  ];
+}
+
+function nextSteps(folder: string): string[] {
+  const store = join(folder, 'store');
+  const steps = [
+    [commandLine('alerts', '--store', store), 'list every alert'],
+    [commandLine('evaluate', '--store', store), 'plant 16 kinds of attack, and compare the detectors'],
+    [commandLine('run', 'YOUR_LOGS', '--store', 'store'), 'read your own logs'],
+  ];
+  return [
+    `The simulated logs are in ${folder}. Try next:`,
+    ...columns(steps.map(([line, why]) => ['', line, `# ${why}`])),
+  ];
+}

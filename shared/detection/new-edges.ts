@@ -1,0 +1,57 @@
+import { alertId, type Finding } from '../alerts/finding.ts';
+import type { Step } from '../paths/login.ts';
+import type { Names } from '../paths/names.ts';
+import { HISTORY_DAYS, RecentDays } from '../paths/recent-days.ts';
+import { TupleIndex } from '../paths/tuple-index.ts';
+import { dayOf, formatDay, formatTime } from '../time/days.ts';
+import type { StartDetector } from './detector.ts';
+
+interface SavedNewEdges {
+  edges: Int32Array;
+  access: Int32Array;
+}
+
+/** The rule that any detector has to beat: alert on each edge that the last 30 days have not seen. */
+export const startNewEdges: StartDetector = ({ names, inventory }, saved) => {
+  const from = saved as SavedNewEdges | undefined;
+  const edges = new RecentDays(from?.edges);
+  const access = new RecentDays(from?.access);
+  return {
+    scoreDay({ day, timeMs, user, src, dst }, learning) {
+      edges.startDay(day);
+      access.startDay(day);
+      const today = new TupleIndex();
+      const findings: Finding[] = [];
+      for (let at = 0; at < timeMs.length; at++) {
+        const known = today.size;
+        if (today.add(user[at], src[at], dst[at]) < known) continue;
+        edges.record(user[at], src[at], dst[at]);
+        access.record(user[at], dst[at]);
+        if (learning || edges.count(user[at], src[at], dst[at]) > 0) continue;
+        const step = { timeMs: timeMs[at], user: user[at], src: src[at], dst: dst[at] };
+        findings.push(newEdge(step, access.count(user[at], dst[at]), names));
+      }
+      return { findings, remarks: [] };
+    },
+    save: (): SavedNewEdges => ({ edges: edges.save(), access: access.save() }),
+    inventory: () => inventory,
+  };
+};
+
+/** It ranks highest when the account is also new to the destination. */
+function newEdge(step: Step, daysAtDestination: number, { hosts, accounts }: Names): Finding {
+  const [user, src, dst] = [accounts.all[step.user], hosts.all[step.src], hosts.all[step.dst]];
+  const day = formatDay(dayOf(step.timeMs));
+  return {
+    id: alertId(day, { user, src, dst }),
+    day,
+    score: 1 / (1 + daysAtDestination),
+    standing: 'alert',
+    title: `${user} went from ${src} to ${dst} for the first time in ${HISTORY_DAYS} days`,
+    person: user,
+    hops: [{ time: formatTime(step.timeMs), user, src, dst, switched: false, daysSeen: 0 }],
+    reasons: [],
+    usualHosts: [],
+    evidence: { daysAtDestination },
+  };
+}
