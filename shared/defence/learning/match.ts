@@ -1,0 +1,46 @@
+import type { Random } from '../../numbers/random.ts';
+import type { Game, Outcomes } from '../game/game.ts';
+import type { Opponent } from './choices.ts';
+import { END, type Learner } from './learner.ts';
+
+const EXPLORATION = 0.2;
+/** Play starts afresh this often, so that no state can trap it. */
+const EPISODE_PLAYS = 50;
+
+/** Plays a game for a learner, which is shown neither the transitions nor the attacker's type. */
+export class Match {
+  readonly #learner: Learner;
+  readonly #opponent: Opponent;
+  readonly #random: Random;
+  #state = END;
+  #plays = 0;
+
+  constructor(learner: Learner, opponent: Opponent, random: Random) {
+    this.#learner = learner;
+    this.#opponent = opponent;
+    this.#random = random;
+  }
+
+  /** One turn. The game's transitions may differ from the last turn's. */
+  play(game: Game): void {
+    const random = this.#random;
+    const fresh = this.#plays++ % EPISODE_PLAYS === 0 || this.#state === END;
+    const state = fresh ? random.below(game.rewards.length) : this.#state;
+    const { prior, moves, actions } = game.rewards[state];
+    const { attacker, defender } = this.#learner.equilibria[state];
+    const erratic = this.#opponent === 'random' || random.chance(EXPLORATION);
+    const move = erratic ? random.below(moves) : random.weighted(attacker[random.weighted(prior)]);
+    const action = random.chance(EXPLORATION) ? random.below(actions) : random.weighted(defender);
+    this.#state = drawNext(game.transitions[state][move * actions + action], random);
+    this.#learner.learn({ state, move, action, next: this.#state });
+  }
+}
+
+function drawNext(outcomes: Outcomes, random: Random): number {
+  let left = random.next();
+  for (const { state, chance } of outcomes) {
+    left -= chance;
+    if (left < 0) return state;
+  }
+  return END;
+}

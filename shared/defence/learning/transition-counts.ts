@@ -1,0 +1,103 @@
+import { sum } from '../../numbers/lists.ts';
+import type { Random } from '../../numbers/random.ts';
+import type { Outcomes } from '../game/game.ts';
+import { END, type Play } from './learner.ts';
+
+/** How many plays' worth of trust a cell puts in its neighbours. */
+const BORROWED_PLAYS = 3;
+
+/** The plays of some cells, and how many of them led to each next state. */
+interface Tally {
+  plays: number;
+  led: number[];
+}
+
+/**
+ * Where plays from one state have led. A cell with few plays borrows from those that share its move or its action,
+ * since much of what a move or an action does is the same whatever the other side chose.
+ */
+export class TransitionCounts {
+  /** The next states seen so far. Tallies follow this order. */
+  readonly #seen: number[] = [];
+  readonly #all: Tally = { plays: 0, led: [] };
+  readonly #byMove: Tally[];
+  readonly #byAction: Tally[];
+  readonly #byCell: Tally[];
+  readonly #tallies: Tally[];
+
+  constructor(moves: number, actions: number) {
+    const tallies = (length: number): Tally[] => Array.from({ length }, () => ({ plays: 0, led: [] }));
+    [this.#byMove, this.#byAction, this.#byCell] = [tallies(moves), tallies(actions), tallies(moves * actions)];
+    this.#tallies = [this.#all, ...this.#byMove, ...this.#byAction, ...this.#byCell];
+  }
+
+  add({ move, action, next }: Play): void {
+    if (!this.#seen.includes(next)) {
+      this.#seen.push(next);
+      for (const { led } of this.#tallies) led.push(0);
+    }
+    const outcome = this.#seen.indexOf(next);
+    const cell = this.#byCell[move * this.#byAction.length + action];
+    for (const tally of [this.#all, this.#byMove[move], this.#byAction[action], cell]) {
+      tally.plays++;
+      tally.led[outcome]++;
+    }
+  }
+
+  /** Makes every play so far count for less. */
+  fade(kept: number): void {
+    for (const tally of this.#tallies) {
+      tally.plays *= kept;
+      for (let outcome = 0; outcome < tally.led.length; outcome++) tally.led[outcome] *= kept;
+    }
+  }
+
+  /** The chance that it would have given to this play's outcome. */
+  chanceOf({ move, action, next }: Play): number {
+    return this.#chances(move * this.#byAction.length + action)[this.#seen.indexOf(next)] ?? 0;
+  }
+
+  estimate(): Outcomes[] {
+    return this.#byCell.map((_, cell) => this.#outcomes(this.#chances(cell)));
+  }
+
+  /** Two other estimates that the counts would allow, off by a typical sampling error in opposite directions. */
+  alternatives(random: Random): Outcomes[][] {
+    const pairs = this.#byCell.map(({ plays }, cell) => {
+      const chances = this.#chances(cell);
+      const errors = chances.map((chance) => random.normal() * Math.sqrt(chance / (plays + BORROWED_PLAYS)));
+      return [1, -1].map((sign) => {
+        const weights = chances.map((chance, outcome) => Math.max(Number.EPSILON, chance + sign * errors[outcome]));
+        const total = sum(weights);
+        return this.#outcomes(weights.map((weight) => weight / total));
+      });
+    });
+    return [0, 1].map((side) => pairs.map((pair) => pair[side]));
+  }
+
+  #outcomes(chances: readonly number[]): Outcomes {
+    const outcomes: Outcomes[number][] = [];
+    for (let outcome = 0; outcome < chances.length; outcome++) {
+      if (this.#seen[outcome] !== END) outcomes.push({ state: this.#seen[outcome], chance: chances[outcome] });
+    }
+    return outcomes;
+  }
+
+  #chances(cell: number): number[] {
+    const actions = this.#byAction.length;
+    const byMove = this.#byMove[Math.floor(cell / actions)];
+    const byAction = this.#byAction[cell % actions];
+    let total = 0;
+    const neighbours = this.#all.led.map((led, outcome) => {
+      const overall = (led + 1) / (this.#all.plays + this.#seen.length);
+      const weight = (blend(byMove, outcome, overall) * blend(byAction, outcome, overall)) / overall;
+      total += weight;
+      return weight;
+    });
+    return neighbours.map((weight, outcome) => blend(this.#byCell[cell], outcome, weight / total));
+  }
+}
+
+function blend({ plays, led }: Tally, outcome: number, borrowed: number): number {
+  return (led[outcome] + BORROWED_PLAYS * borrowed) / (plays + BORROWED_PLAYS);
+}

@@ -1,0 +1,20 @@
+import { readFile } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { type NamedGame, parseGame } from '../../defence/game/game-file.ts';
+import { messageOf, UserError } from '../../errors.ts';
+
+export async function loadGame(path: string): Promise<NamedGame> {
+  const json = await readFile(path)
+    .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)))
+    .catch((error) => {
+      throw new UserError(`${path} could not be read as UTF-8 JSON: ${messageOf(error)}`);
+    });
+  return parseGame(json, path);
+}
+
+/** A game that may differ from `original` only in its transitions, since a learner is told all the rest. */
+export async function loadDrifted(path: string, original: NamedGame): Promise<NamedGame> {
+  const drifted = await loadGame(path);
+  if (isDeepStrictEqual({ ...drifted, transitions: original.transitions }, original)) return drifted;
+  throw new UserError(`${path} must match the first game in everything but "next", with names in the same order.`);
+}
