@@ -1,13 +1,16 @@
 import type { Id, Step } from './login.ts';
 import { TupleIndex } from './tuple-index.ts';
 
-/** The latest login on one edge into a host. It changes when the edge is used again, so copy it to keep it. */
-export interface Cause extends Step {
+/** One edge into a host. */
+export interface Cause {
+  /** Its latest login. */
+  step: Step;
   /** Rises each time an edge comes into the window. A caller can skip the causes that it has already weighed. */
   arrival: number;
 }
 
 interface Link extends Cause {
+  visit: number;
   newer: Link | undefined;
   older: Link | undefined;
 }
@@ -21,6 +24,9 @@ const SAVED_WIDTH = 4;
 export class InboundLogins {
   readonly #windowMs: number;
   readonly #edges = new TupleIndex();
+  /** (account, host) */
+  readonly #visits = new TupleIndex();
+  readonly #lastVisitMs: number[] = [];
   #links: Link[] = [];
   #newest: (Link | undefined)[] = [];
   #lastArrival: number[] = [];
@@ -28,41 +34,44 @@ export class InboundLogins {
 
   constructor(windowMs: number, saved: Float64Array = new Float64Array()) {
     this.#windowMs = windowMs;
-    this.#load(saved, Number.NEGATIVE_INFINITY);
+    for (let at = 0; at < saved.length; at += SAVED_WIDTH) {
+      this.add({ timeMs: saved[at], user: saved[at + 1] | 0, src: saved[at + 2] | 0, dst: saved[at + 3] | 0 });
+    }
   }
 
   /** Logins must come in time order. */
-  add(timeMs: number, user: Id, src: Id, dst: Id): void {
+  add(step: Step): void {
+    const { timeMs, user, src, dst } = step;
     const index = this.#edges.add(user, src, dst);
-    if (index === this.#links.length) {
-      const never = Number.NEGATIVE_INFINITY;
-      this.#links.push({ timeMs: never, user, src, dst, arrival: 0, newer: undefined, older: undefined });
-    }
+    const known = index < this.#links.length;
+    if (!known)
+      this.#links.push({ step, arrival: 0, visit: this.#visits.add(user, dst), newer: undefined, older: undefined });
     while (this.#newest.length <= dst) {
       this.#newest.push(undefined);
       this.#lastArrival.push(0);
     }
     const link = this.#links[index];
-    if (timeMs - link.timeMs > this.#windowMs) link.arrival = this.#lastArrival[dst] = ++this.#arrivals;
-    link.timeMs = timeMs;
-    this.#moveToFront(link);
+    if (!known || timeMs - link.step.timeMs > this.#windowMs) link.arrival = this.#lastArrival[dst] = ++this.#arrivals;
+    link.step = step;
+    this.#lastVisitMs[link.visit] = timeMs;
+    this.#moveToFront(link, dst);
   }
 
   /** The possible causes of a login out of `host`, newest first, and at most `limit` of them. */
   causes(host: Id, timeMs: number, limit: number): Cause[] {
     const causes: Cause[] = [];
     let link = this.#newest[host];
-    while (link && timeMs - link.timeMs <= this.#windowMs && causes.length < limit) {
+    while (link && timeMs - link.step.timeMs <= this.#windowMs && causes.length < limit) {
       causes.push(link);
       link = link.older;
     }
     return causes;
   }
 
-  /** Whether the edge was used within the window before `timeMs`. */
-  has(timeMs: number, user: Id, src: Id, dst: Id): boolean {
-    const index = this.#edges.find(user, src, dst);
-    return index >= 0 && timeMs - this.#links[index].timeMs <= this.#windowMs;
+  /** Whether `user` logged in to `host`, from anywhere, within the window before `timeMs`. */
+  wasUsedBy(user: Id, host: Id, timeMs: number): boolean {
+    const visit = this.#visits.find(user, host);
+    return visit >= 0 && timeMs - this.#lastVisitMs[visit] <= this.#windowMs;
   }
 
   /** The highest `arrival` among the host's causes, or 0. */
@@ -72,43 +81,42 @@ export class InboundLogins {
 
   /** Forgets the logins that can cause nothing from `timeMs` on. Arrivals are numbered afresh. */
   advanceTo(timeMs: number): void {
-    this.#load(this.save(), timeMs - this.#windowMs);
-  }
-
-  /** Each host's logins, oldest first. */
-  save(): Float64Array {
-    const saved = new Float64Array(SAVED_WIDTH * this.#links.length);
-    let at = saved.length;
-    for (const newest of this.#newest) {
-      for (let link = newest; link; link = link.older) {
-        saved[--at] = link.dst;
-        saved[--at] = link.src;
-        saved[--at] = link.user;
-        saved[--at] = link.timeMs;
-      }
-    }
-    return saved;
-  }
-
-  #load(saved: Float64Array, fromMs: number): void {
+    const open = this.#steps(timeMs - this.#windowMs);
     this.#edges.clear();
+    this.#visits.clear();
     this.#links = [];
     this.#newest = [];
     this.#lastArrival = [];
     this.#arrivals = 0;
-    for (let at = 0; at < saved.length; at += SAVED_WIDTH) {
-      if (saved[at] >= fromMs) this.add(saved[at], saved[at + 1] | 0, saved[at + 2] | 0, saved[at + 3] | 0);
-    }
+    for (const step of open) this.add(step);
   }
 
-  #moveToFront(link: Link): void {
-    const front = this.#newest[link.dst];
+  save(): Float64Array {
+    const steps = this.#steps(Number.NEGATIVE_INFINITY);
+    const saved = new Float64Array(SAVED_WIDTH * steps.length);
+    steps.forEach(({ timeMs, user, src, dst }, index) => {
+      saved.set([timeMs, user, src, dst], SAVED_WIDTH * index);
+    });
+    return saved;
+  }
+
+  /** Each host's logins from `fromMs` on, oldest first. */
+  #steps(fromMs: number): Step[] {
+    const steps: Step[] = [];
+    for (const newest of this.#newest) {
+      for (let link = newest; link && link.step.timeMs >= fromMs; link = link.older) steps.push(link.step);
+    }
+    return steps.reverse();
+  }
+
+  #moveToFront(link: Link, host: Id): void {
+    const front = this.#newest[host];
     if (front === link) return;
     if (link.newer) link.newer.older = link.older;
     if (link.older) link.older.newer = link.newer;
     link.newer = undefined;
     link.older = front;
     if (front) front.newer = link;
-    this.#newest[link.dst] = link;
+    this.#newest[host] = link;
   }
 }

@@ -25,10 +25,13 @@ export class RecentDays {
     if (this.#tuples.size > 2 * this.#sizeWhenTidied + 4096) this.#load(this.save());
   }
 
-  record(a: number, b: number, c = 0): void {
+  /** Returns the tuple's `count`, to save a second look. */
+  record(a: number, b: number, c = 0): number {
     const index = this.#tuples.add(a, b, c);
-    this.#bits[index] = (index < this.#bits.length ? this.#bitsAsOfToday(index) : 0) | 1;
+    const bits = index < this.#bits.length ? this.#bitsAsOfToday(index) : 0;
+    this.#bits[index] = bits | 1;
     this.#lastDay[index] = this.#today;
+    return countBits(bits >>> 1);
   }
 
   /** On how many of the 30 days before today the tuple occurred. */

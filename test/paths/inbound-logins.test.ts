@@ -14,14 +14,14 @@ it("gives the latest login on each of a host's inbound edges within the window, 
       for (const { gap, user, src, dst, tidy } of script) {
         timeMs += gap;
         if (tidy) inbound.advanceTo(timeMs);
-        inbound.add(timeMs, user, src, dst);
+        inbound.add({ timeMs, user, src, dst });
         latest = [
           { timeMs, user, src, dst },
           ...latest.filter((k) => k.user !== user || k.src !== src || k.dst !== dst),
         ];
         const expected = latest.filter((k) => k.dst === src && timeMs - k.timeMs <= WINDOW_MS).slice(0, 4);
         const causes = inbound.causes(src, timeMs, 4);
-        expect(causes.map((k) => ({ timeMs: k.timeMs, user: k.user, src: k.src, dst: k.dst }))).toEqual(expected);
+        expect(causes.map(({ step }) => step)).toEqual(expected);
       }
     }),
     { seed: 1, numRuns: 30 },

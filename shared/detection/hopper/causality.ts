@@ -1,7 +1,7 @@
 import { type Cause, InboundLogins } from '../../paths/inbound-logins.ts';
 import { type Id, NOBODY, type Step } from '../../paths/login.ts';
 import type { History } from './history.ts';
-import { type Path, SESSION_MS } from './path.ts';
+import { SESSION_MS, type Switch } from './path.ts';
 import type { Roster } from './roster.ts';
 
 /** Weighing every cause at a host with thousands of inbound users would make the work quadratic. */
@@ -13,7 +13,6 @@ const REGULAR_DAYS = 3;
 export interface SavedCausality {
   inbound: Float64Array;
   novel: Float64Array;
-  visits: Float64Array;
 }
 
 /** Traces a login one step back, to find who caused it and whether the account changed. */
@@ -26,29 +25,26 @@ export class Causality {
   readonly #inbound: InboundLogins;
   /** Only the logins on edges that the history lacks. On a crowded host they outlast the ordinary ones. */
   readonly #novel: InboundLogins;
-  /** By person rather than by edge. */
-  readonly #visits: InboundLogins;
 
   constructor(roster: Roster, history: History, saved?: SavedCausality) {
     this.#roster = roster;
     this.#history = history;
     this.#inbound = new InboundLogins(SESSION_MS, saved?.inbound);
     this.#novel = new InboundLogins(SESSION_MS, saved?.novel);
-    this.#visits = new InboundLogins(SESSION_MS, saved?.visits);
   }
 
   startDay(startMs: number): void {
-    for (const logins of [this.#inbound, this.#novel, this.#visits]) logins.advanceTo(startMs);
+    this.#inbound.advanceTo(startMs);
+    this.#novel.advanceTo(startMs);
     this.crowdedHosts.clear();
     this.unownedClients.clear();
   }
 
   /** Makes a login a possible cause of later ones. */
-  record({ timeMs, user, src, dst }: Step, novel: boolean): void {
-    if (this.#isRoot(dst)) return;
-    this.#inbound.add(timeMs, user, src, dst);
-    this.#visits.add(timeMs, this.#roster.personOf(user), NOBODY, dst);
-    if (novel) this.#novel.add(timeMs, user, src, dst);
+  record(step: Step, novel: boolean): void {
+    if (this.#isRoot(step.dst)) return;
+    this.#inbound.add(step);
+    if (novel) this.#novel.add(step);
   }
 
   /** Rises when a host gains a cause. Until it does, a repeated login out of the host has no new path. */
@@ -57,14 +53,14 @@ export class Causality {
   }
 
   /** The one-hop path of a login from a client under someone else's account. */
-  fromClient(step: Step): Path | undefined {
+  fromClient(step: Step): Switch | undefined {
     if (this.#roster.roleOf(step.src) !== 'client') return undefined;
     const owner = this.#roster.ownerOf(step.src);
     if (owner === NOBODY) this.unownedClients.add(step.src);
     if (owner === NOBODY || this.#history.desks.count(step.user, step.src) >= REGULAR_DAYS) return undefined;
-    const person = this.#roster.personOf(owner);
-    if (person === this.#roster.personOf(step.user)) return undefined;
-    return { steps: [step], person, changepoint: 0, clear: true, alternatives: 1 };
+    if (this.#roster.personOf(owner) === this.#roster.personOf(step.user)) return undefined;
+    const atDesk = { timeMs: step.timeMs, user: owner, src: step.src, dst: step.src };
+    return { steps: [step], causes: [atDesk], clear: true, alternatives: 1 };
   }
 
   /** The logins into a server that may have caused `step`, or undefined if it has none and so starts its own path. */
@@ -73,22 +69,22 @@ export class Causality {
     const causes = this.#inbound.causes(src, timeMs, CAUSES_PER_LOGIN);
     if (causes.length === CAUSES_PER_LOGIN) {
       this.crowdedHosts.add(src);
-      const oldestMs = causes[causes.length - 1].timeMs;
+      const oldestMs = causes[causes.length - 1].step.timeMs;
       const novel = withNovel ? this.#novel.causes(src, timeMs, CAUSES_PER_LOGIN) : [];
-      causes.push(...novel.filter((cause) => cause.timeMs < oldestMs));
+      causes.push(...novel.filter((cause) => cause.step.timeMs < oldestMs));
     }
     if (causes.length === 0) return undefined;
     // A bastion's users keep their own account, and a path never returns to where it began.
-    return causes.filter((cause) => cause.src !== dst && this.#roster.roleOf(cause.src) !== 'bastion');
+    return causes.filter(({ step }) => step.src !== dst && this.#roster.roleOf(step.src) !== 'bastion');
   }
 
   /** Whether the person whose account `step` uses had not logged in to its source. */
   isClearSwitch({ timeMs, user, src }: Step): boolean {
-    return !this.#visits.has(timeMs, this.#roster.personOf(user), NOBODY, src);
+    return !this.#roster.accountsOf(user).some((account) => this.#inbound.wasUsedBy(account, src, timeMs));
   }
 
   save(): SavedCausality {
-    return { inbound: this.#inbound.save(), novel: this.#novel.save(), visits: this.#visits.save() };
+    return { inbound: this.#inbound.save(), novel: this.#novel.save() };
   }
 
   /** Tracing back stops at a client or a bastion. */

@@ -3,9 +3,9 @@ import type { DayLogins, Id, Step } from '../../paths/login.ts';
 import { TupleIndex } from '../../paths/tuple-index.ts';
 import type { Causality } from './causality.ts';
 import type { History } from './history.ts';
-import { lastStep, type Path } from './path.ts';
+import { isAtDesk, lastStep, type Switch } from './path.ts';
 import type { Roster } from './roster.ts';
-import type { Features, Scorer, UnclearTally } from './scoring.ts';
+import type { Scorer, UnclearTally } from './scoring.ts';
 import { Suspects } from './suspects.ts';
 import type { Watchlist } from './watchlist.ts';
 
@@ -21,9 +21,9 @@ export interface JudgeParts {
 /** What has been done for one edge today. A path counts once a day, however often its logins repeat. */
 interface DailyEdge {
   novel: boolean;
-  /** The causes and watched paths up to these marks have been weighed. -1 before the edge's first login. */
+  /** The causes and watched paths up to these marks have been weighed. `arrival` is -1 before the first login. */
   arrival: number;
-  watchPosition: number;
+  watched: number;
 }
 
 /** Takes one day's logins in order, infers the paths that end in each, and decides which of them alert. */
@@ -52,7 +52,7 @@ export class DayJudge {
     const { user, src, dst } = step;
     const index = this.#edgeIndex.add(user, src, dst);
     if (index === this.#edges.length) {
-      this.#edges.push({ novel: history.daysSeen(step) === 0, arrival: -1, watchPosition: -1 });
+      this.#edges.push({ novel: history.daysSeen(step) === 0, arrival: -1, watched: 0 });
       if (!this.#condemned) history.record(user, src, dst, roster.personOf(user));
     }
     if (!this.#condemned) roster.record(user, src);
@@ -62,7 +62,7 @@ export class DayJudge {
       return;
     }
     const edge = this.#edges[index];
-    if (edge.arrival < causality.lastArrival(src) || edge.watchPosition < watchlist.lastPosition(src)) {
+    if (edge.arrival < causality.lastArrival(src) || edge.watched < watchlist.count(src)) {
       this.#inferPaths(step, edge);
     }
     const suspect = this.suspects.ledTo(step);
@@ -74,64 +74,63 @@ export class DayJudge {
     const { history, causality, watchlist } = this.#parts;
     const first = edge.arrival < 0;
     const causes = causality.causesOf(step, first);
-    const watched = watchlist.continuedBy(step, edge.watchPosition);
     if (causes) {
       this.#weighCauses(step, causes, edge.arrival);
-    } else {
+    } else if (first) {
       this.#join(step.src, step.dst);
-      const path = first ? causality.fromClient(step) : undefined;
+      const fromClient = causality.fromClient(step);
       // Benign: a machine or an account in its first week is still being set up.
-      if (path && !history.isNewcomer(step)) this.#weigh(path);
+      if (fromClient && !history.isNewcomer(step)) this.#weigh(fromClient);
     }
-    for (const path of watched) {
-      this.#join(path.steps[0].src, step.dst);
-      this.#weigh({ ...path, steps: [...path.steps, step], alternatives: causes?.length || 1 });
+    for (const continued of watchlist.continuedBy(step, edge.watched)) {
+      this.#weigh({ ...continued, alternatives: causes?.length || 1 });
     }
     edge.arrival = causality.lastArrival(step.src);
-    edge.watchPosition = watchlist.lastPosition(step.src);
+    edge.watched = watchlist.count(step.src);
   }
 
   #weighCauses(step: Step, causes: readonly Cause[], weighedUpTo: number): void {
     const { roster, causality } = this.#parts;
-    const clear = causality.isClearSwitch(step);
     const accountHolder = roster.personOf(step.user);
-    for (const { timeMs, user, src, dst, arrival } of causes) {
-      if (arrival <= weighedUpTo) continue;
-      this.#join(src, step.dst);
-      const person = roster.personOf(user);
+    const others: Step[] = [];
+    for (const cause of causes) {
+      if (cause.arrival <= weighedUpTo) continue;
       // Benign: the same person at both ends.
-      if (person === accountHolder) continue;
-      const steps = [{ timeMs, user, src, dst }, step];
-      this.#weigh({ steps, person, changepoint: 1, clear, alternatives: causes.length });
+      if (roster.personOf(cause.step.user) === accountHolder) this.#join(cause.step.src, step.dst);
+      else others.push(cause.step);
     }
+    if (others.length === 0) return;
+    this.#weigh({ steps: [step], causes: others, clear: causality.isClearSwitch(step), alternatives: causes.length });
   }
 
-  /** A CLEAR path alerts if it reaches a host new to its person; an UNCLEAR one must also score above the budget's line. */
-  #weigh(path: Path): void {
-    const { history, watchlist, scorer, unclear } = this.#parts;
-    const { dst } = lastStep(path);
-    const newAccess = history.access.count(path.person, dst) === 0;
-    const features = this.#featuresOf(path);
-    if (!path.clear && !this.#condemned) unclear.add(features, 1 / path.alternatives, newAccess);
-    const score = path.clear ? 1 : scorer.score(features[0], features[1], features[2]);
-    if (newAccess && (path.clear || (score > 0 && score >= scorer.threshold)))
-      this.suspects.raise(path, score, features);
-    else if (!watchlist.add(path)) this.fullHosts.add(dst);
-  }
-
-  #featuresOf(path: Path): Features {
-    const { history } = this.#parts;
-    const { steps, changepoint } = path;
-    let before = changepoint === 0 ? 0 : Number.POSITIVE_INFINITY;
-    let after = Number.POSITIVE_INFINITY;
-    for (let at = 0; at < steps.length; at++) {
-      if (at < changepoint) before = Math.min(before, history.daysSeen(steps[at]));
-      else after = Math.min(after, history.daysSeen(steps[at]));
+  /** A CLEAR path alerts if it reaches a host new to its person. An UNCLEAR one must also score high enough. */
+  #weigh(paths: Switch): void {
+    const { roster, history, watchlist, scorer, unclear } = this.#parts;
+    const { steps, clear, alternatives } = paths;
+    const { dst } = lastStep(paths);
+    const after = Math.min(...steps.map((step) => history.daysSeen(step)));
+    const quiet: Step[] = [];
+    for (const cause of paths.causes) {
+      const person = roster.personOf(cause.user);
+      const newAccess = history.access.count(person, dst) === 0;
+      const before = isAtDesk(cause) ? 0 : history.daysSeen(cause);
+      const endpoints = this.#join(cause.src, dst);
+      if (!clear && !this.#condemned) unclear.add(before, after, endpoints, 1 / alternatives, newAccess);
+      const score = clear ? 1 : scorer.score(before, after, endpoints);
+      if (newAccess && (clear || (score > 0 && score >= scorer.threshold))) {
+        this.suspects.raise({ cause, steps, person, clear, alternatives }, score, [before, after, endpoints]);
+      } else {
+        quiet.push(cause);
+      }
     }
-    return [before, after, history.endpoints.count(steps[0].src, lastStep(path).dst)];
+    if (quiet.length > 0 && !watchlist.add({ steps, causes: quiet, clear, alternatives })) this.fullHosts.add(dst);
   }
 
-  #join(firstSource: Id, lastDestination: Id): void {
-    if (!this.#condemned) this.#parts.history.endpoints.record(firstSource, lastDestination);
+  /** Notes that a path joined two hosts today, and says on how many earlier days one did. */
+  #join(firstSource: Id, lastDestination: Id): number {
+    const { endpoints } = this.#parts.history;
+    return this.#condemned
+      ? endpoints.count(firstSource, lastDestination)
+      : endpoints.record(firstSource, lastDestination);
   }
 }

@@ -5,6 +5,7 @@ import { HISTORY_DAYS } from '../../paths/recent-days.ts';
 import { formatDuration, listed } from '../../text/phrases.ts';
 import { formatTime } from '../../time/days.ts';
 import type { History } from './history.ts';
+import { isAtDesk } from './path.ts';
 import type { Suspect } from './suspects.ts';
 
 interface Setting {
@@ -17,19 +18,19 @@ interface Setting {
 /** Puts an alerted path into plain words. */
 export function explain(suspect: Suspect, { day, names, history, usualHosts }: Setting): Finding {
   const { path, score, features, onward } = suspect;
-  const steps = [...path.steps.slice(0, path.changepoint + 1), ...onward.values()];
-  const hopOf = (step: Step, at: number): Hop => ({
+  const steps = [path.steps[0], ...onward.values()];
+  const hopOf = (step: Step): Hop => ({
     time: formatTime(step.timeMs),
     user: names.accounts.all[step.user],
     src: names.hosts.all[step.src],
     dst: names.hosts.all[step.dst],
-    switched: at === path.changepoint,
+    switched: step === steps[0],
     daysSeen: history.daysSeen(step),
   });
-  const hops = steps.map(hopOf);
-  const change = hops[path.changepoint];
+  const hops = (isAtDesk(path.cause) ? steps : [path.cause, ...steps]).map(hopOf);
+  const change = hopOf(steps[0]);
   const person = names.accounts.all[path.person];
-  const reached = steps.slice(path.changepoint).filter(({ dst }) => history.access.count(path.person, dst) === 0);
+  const reached = steps.filter(({ dst }) => history.access.count(path.person, dst) === 0);
   const newHosts = listed([...new Set(reached.map(({ dst }) => names.hosts.all[dst]))]);
   return {
     id: alertId(day, change),
@@ -56,8 +57,8 @@ export function explain(suspect: Suspect, { day, names, history, usualHosts }: S
 }
 
 function describeSwitch({ path }: Suspect, { user, src }: Hop, person: string): string {
-  if (path.changepoint === 0) return `${src} is ${person}'s machine, but a login left it as ${user}.`;
-  const gap = formatDuration(path.steps[1].timeMs - path.steps[0].timeMs);
+  if (isAtDesk(path.cause)) return `${src} is ${person}'s machine, but a login left it as ${user}.`;
+  const gap = formatDuration(path.steps[0].timeMs - path.cause.timeMs);
   const story = `${person} logged in to ${src}, and ${gap} later a login left it as ${user}`;
   const rivals = path.alternatives > 1 ? ` ${person}'s login is one of ${path.alternatives} possible causes.` : '';
   return path.clear

@@ -11,10 +11,11 @@ const OWNER_SHARE = 0.6;
 export class Roster {
   readonly #inventory: Inventory;
   readonly #names: Names;
-  readonly #personOf = new Map<Id, Id>();
-  readonly #services = new Set<Id>();
-  readonly #roles = new Map<Id, HostRole | undefined>();
-  readonly #owners = new Map<Id, Id>();
+  readonly #personOf: Id[] = [];
+  readonly #accountsOf = new Map<Id, Id[]>();
+  readonly #isService: boolean[] = [];
+  #roles: (HostRole | undefined)[] = [];
+  #owners: Id[] = [];
   readonly #deskLogins: RecentLogins | undefined;
 
   constructor(inventory: Inventory, names: Names, saved?: SavedRecentLogins) {
@@ -22,32 +23,40 @@ export class Roster {
     this.#names = names;
     for (const { account, kind, owner } of inventory.accounts) {
       const id = names.accounts.intern(account);
-      if (kind === 'service') this.#services.add(id);
-      if (owner) this.#personOf.set(id, names.accounts.intern(owner));
+      if (kind === 'service') this.#isService[id] = true;
+      if (!owner) continue;
+      const person = names.accounts.intern(owner);
+      this.#personOf[id] = person;
+      this.#accountsOf.set(person, [...(this.#accountsOf.get(person) ?? [person]), id]);
     }
     for (const { host, role, owner } of inventory.hosts) {
       const id = names.hosts.intern(host);
-      this.#roles.set(id, role);
-      if (owner) this.#owners.set(id, names.accounts.intern(owner));
+      this.#roles[id] = role;
+      if (owner) this.#owners[id] = names.accounts.intern(owner);
     }
     this.#deskLogins = inventory.hosts.length === 0 ? new RecentLogins(saved) : undefined;
   }
 
   /** The person behind an account: its owner if it is a second account, else itself. */
   personOf(account: Id): Id {
-    return this.#personOf.get(account) ?? account;
+    return this.#personOf[account] ?? account;
+  }
+
+  /** All the accounts of the person behind this one. */
+  accountsOf(account: Id): Id[] {
+    return this.#accountsOf.get(this.personOf(account)) ?? [account];
   }
 
   isService(account: Id): boolean {
-    return this.#services.has(account);
+    return this.#isService[account] === true;
   }
 
   roleOf(host: Id): HostRole | undefined {
-    return this.#roles.get(host);
+    return this.#roles[host];
   }
 
   ownerOf(host: Id): Id {
-    return this.#owners.get(host) ?? NOBODY;
+    return this.#owners[host] ?? NOBODY;
   }
 
   startDay(day: Day): void {
@@ -57,12 +66,12 @@ export class Roster {
     this.#deskLogins.forEach((logins, host) => {
       outbound[host] += logins;
     });
-    this.#roles.clear();
-    this.#owners.clear();
+    this.#roles = new Array(outbound.length).fill(undefined);
+    this.#owners = new Array(outbound.length).fill(NOBODY);
     this.#deskLogins.forEach((logins, host, account) => {
       if (logins < OWNER_SHARE * outbound[host]) return;
-      this.#roles.set(host, 'client');
-      this.#owners.set(host, account);
+      this.#roles[host] = 'client';
+      this.#owners[host] = account;
     });
   }
 
@@ -81,7 +90,7 @@ export class Roster {
   inventory(): Inventory {
     if (!this.#deskLogins) return this.#inventory;
     const { hosts, accounts } = this.#names;
-    const clients = [...this.#owners].sort(([a], [b]) => a - b);
+    const clients = [...this.#owners.entries()].filter(([, owner]) => owner !== NOBODY);
     return {
       ...this.#inventory,
       hosts: clients.map(([id, owner]) => ({

@@ -23,9 +23,11 @@ export class UnclearTally {
   readonly #certainty = new Float64Array(3 * VALUES);
   readonly #candidates = new Int32Array(VALUES ** 3);
 
-  add(features: Features, certainty: number, candidate: boolean): void {
-    for (let feature = 0; feature < 3; feature++) this.#certainty[feature * VALUES + features[feature]] += certainty;
-    if (candidate) this.#candidates[(features[0] * VALUES + features[1]) * VALUES + features[2]]++;
+  add(before: number, after: number, endpoints: number, certainty: number, candidate: boolean): void {
+    this.#certainty[before] += certainty;
+    this.#certainty[VALUES + after] += certainty;
+    this.#certainty[2 * VALUES + endpoints] += certainty;
+    if (candidate) this.#candidates[(before * VALUES + after) * VALUES + endpoints]++;
   }
 
   close(day: Day): UnclearDay {

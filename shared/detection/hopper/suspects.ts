@@ -25,14 +25,14 @@ export class Suspects {
   }
 
   raise(path: Path, score: number, features: Features): void {
-    const key = edgeKey(path.steps[path.changepoint]);
+    const key = edgeKey(path.steps[0]);
     const suspect = this.#byChangepoint.get(key) ?? { path, score, features, onward: new Map() };
     this.#byChangepoint.set(key, suspect);
     // Among equals, the rarest way in is the likeliest cause, and then the most recent.
     const margin =
-      score - suspect.score || suspect.features[0] - features[0] || path.steps[0].timeMs - suspect.path.steps[0].timeMs;
+      score - suspect.score || suspect.features[0] - features[0] || path.cause.timeMs - suspect.path.cause.timeMs;
     if (margin > 0) Object.assign(suspect, { path, score, features });
-    for (const step of path.steps.slice(path.changepoint + 1)) this.attach(suspect, step);
+    for (const step of path.steps.slice(1)) this.attach(suspect, step);
     this.#markReached(suspect, lastStep(path));
   }
 

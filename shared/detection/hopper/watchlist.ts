@@ -1,84 +1,66 @@
 import type { Id, Step } from '../../paths/login.ts';
-import { lastStep, type Path, SESSION_MS } from './path.ts';
+import { lastStep, SESSION_MS, type Switch } from './path.ts';
 
 export const PATHS_PER_HOST = 200;
 const MAX_HOPS = 8;
 
-interface Watched {
-  path: Path;
-  /** Rises with each path added at a host, so that a repeated login can skip the paths that it already extended. */
-  position: number;
-}
-
 interface HostWatch {
-  size: number;
-  lastPosition: number;
-  /** By the account of the path's last login. */
-  byAccount: Map<Id, Watched[]>;
+  paths: number;
+  /** Oldest first. */
+  switches: Switch[];
 }
 
 /** Paths that changed account but reached nothing new yet. A later hop under the same account may. */
 export class Watchlist {
   readonly #hosts = new Map<Id, HostWatch>();
 
-  constructor(paths: readonly Path[] = []) {
-    for (const path of paths) this.add(path);
+  constructor(saved: readonly Switch[] = []) {
+    for (const watched of saved) this.add(watched);
   }
 
-  /** False if the path's last host has no room. A path replaces an older one over the same edges. */
-  add(path: Path): boolean {
-    const { user, dst } = lastStep(path);
-    let host = this.#hosts.get(dst);
-    if (!host) {
-      host = { size: 0, lastPosition: 0, byAccount: new Map() };
-      this.#hosts.set(dst, host);
+  /** False if the last host has no room for all of the paths. */
+  add(watched: Switch): boolean {
+    const { dst } = lastStep(watched);
+    const host = this.#hosts.get(dst) ?? { paths: 0, switches: [] };
+    this.#hosts.set(dst, host);
+    const room = PATHS_PER_HOST - host.paths;
+    const fits = watched.causes.length <= room;
+    if (room > 0) host.switches.push(fits ? watched : { ...watched, causes: watched.causes.slice(0, room) });
+    host.paths += Math.min(watched.causes.length, room);
+    return fits;
+  }
+
+  /** Within a day it only rises, so a repeated login can skip the switches that it has already carried on. */
+  count(host: Id): number {
+    return this.#hosts.get(host)?.switches.length ?? 0;
+  }
+
+  /** The watched paths that `step` carries on, passing over the host's first `skip` switches. */
+  continuedBy(step: Step, skip: number): Switch[] {
+    const switches = this.#hosts.get(step.src)?.switches ?? [];
+    const continued: Switch[] = [];
+    for (let at = skip; at < switches.length; at++) {
+      const { steps, causes } = switches[at];
+      const last = steps[steps.length - 1];
+      if (last.user !== step.user || step.timeMs - last.timeMs > SESSION_MS || steps.length + 1 >= MAX_HOPS) continue;
+      if (steps.some(({ src }) => src === step.dst)) continue;
+      continued.push({
+        ...switches[at],
+        steps: [...steps, step],
+        causes: causes.filter(({ src }) => src !== step.dst),
+      });
     }
-    if (host.size >= PATHS_PER_HOST) return false;
-    const watched = host.byAccount.get(user) ?? [];
-    if (watched.length === 0) host.byAccount.set(user, watched);
-    let at = 0;
-    while (at < watched.length && !sameEdges(watched[at].path.steps, path.steps)) at++;
-    if (at === watched.length) host.size++;
-    watched[at] = { path, position: ++host.lastPosition };
-    return true;
-  }
-
-  lastPosition(host: Id): number {
-    return this.#hosts.get(host)?.lastPosition ?? 0;
-  }
-
-  /** The watched paths that `step` carries on, among those added after position `since`. */
-  continuedBy(step: Step, since: number): Path[] {
-    const paths: Path[] = [];
-    for (const { path, position } of this.#hosts.get(step.src)?.byAccount.get(step.user) ?? []) {
-      if (position <= since || step.timeMs - lastStep(path).timeMs > SESSION_MS) continue;
-      if (path.steps.length < MAX_HOPS && path.steps.every(({ src }) => src !== step.dst)) paths.push(path);
-    }
-    return paths;
+    return continued;
   }
 
   /** Drops the paths that no login at `timeMs` or later can carry on. */
   advanceTo(timeMs: number): void {
-    for (const host of this.#hosts.values()) {
-      for (const [account, watched] of host.byAccount) {
-        const open = watched.filter(({ path }) => timeMs - lastStep(path).timeMs <= SESSION_MS);
-        host.size -= watched.length - open.length;
-        if (open.length > 0) host.byAccount.set(account, open);
-        else host.byAccount.delete(account);
-      }
-    }
+    const open = this.save().filter((watched) => timeMs - lastStep(watched).timeMs <= SESSION_MS);
+    this.#hosts.clear();
+    for (const watched of open) this.add(watched);
   }
 
-  save(): Path[] {
-    const lists = [...this.#hosts.values()].flatMap(({ byAccount }) => [...byAccount.values()]);
-    return lists.flatMap((watched) => watched.map(({ path }) => path));
+  save(): Switch[] {
+    return [...this.#hosts.values()].flatMap(({ switches }) => switches);
   }
-}
-
-function sameEdges(a: readonly Step[], b: readonly Step[]): boolean {
-  if (a.length !== b.length) return false;
-  for (let at = 0; at < a.length; at++) {
-    if (a[at].user !== b[at].user || a[at].src !== b[at].src || a[at].dst !== b[at].dst) return false;
-  }
-  return true;
 }

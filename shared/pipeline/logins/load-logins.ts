@@ -1,7 +1,8 @@
+import { batches } from '../../numbers/lists.ts';
 import { type DayLogins, type Id, NOBODY, type Presence } from '../../paths/login.ts';
 import type { Names, NameTable } from '../../paths/names.ts';
 import type { Sql } from '../../sql/sql.ts';
-import type { Warehouse } from '../../store/day-table.ts';
+import type { DayFile, Warehouse } from '../../store/day-table.ts';
 import { DAY_MS, type Day, dayOf } from '../../time/days.ts';
 import { loginsTable, presenceTable } from '../tables.ts';
 
@@ -47,6 +48,12 @@ export async function loadLogins(
       };
     }
   })();
+}
+
+/** Cuts stored days into stretches of about two million logins, which is as many as should be loaded at once. */
+export function stretchesOf(files: readonly DayFile[]): Day[][] {
+  const stretches = batches(files, { maxItems: 120, maxWeight: 32 * 2 ** 20, weightOf: ({ bytes }) => bytes });
+  return stretches.map((stretch) => stretch.map(({ day }) => day));
 }
 
 async function loadPresence(

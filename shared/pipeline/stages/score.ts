@@ -1,6 +1,4 @@
 import type { Finding } from '../../alerts/finding.ts';
-import { batches } from '../../numbers/lists.ts';
-import type { DayFile } from '../../store/day-table.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import { type Day, formatDay, sortedDays } from '../../time/days.ts';
 import { horizonOf, markForPublishing, readHead, updateHead } from '../head.ts';
@@ -12,7 +10,7 @@ import {
   saveCheckpoint,
 } from '../logins/checkpoints.ts';
 import { condemnedLogins, flagCondemned } from '../logins/condemned.ts';
-import { loadLogins } from '../logins/load-logins.ts';
+import { loadLogins, stretchesOf } from '../logins/load-logins.ts';
 import { ScoringFold } from '../logins/scoring-fold.ts';
 import { addOrigins, countByInput, type DailyEdge } from '../logins/trace-back.ts';
 import { remark } from '../remarks.ts';
@@ -20,9 +18,6 @@ import { type Run, stagingPrefix } from '../run.ts';
 import { givenInventory, INFERRED_INVENTORY_KEY } from '../saved-settings.ts';
 import type { SerialStage } from '../stage.ts';
 import { findingsTable, loginsTable } from '../tables.ts';
-
-/** About two million logins are in memory at once. */
-const STRETCH_LIMITS = { maxItems: 120, maxWeight: 32 * 2 ** 20, weightOf: ({ bytes }: DayFile): number => bytes };
 
 /** Less than this is too little for another stretch of days. */
 const TIME_RESERVE_MS = 240_000;
@@ -47,8 +42,7 @@ export const scoreStage: SerialStage = {
     const fold = new ScoringFold(config, await givenInventory(store), checkpoint);
     // The next run most often starts from the last day or the one before; the others bound a replay of late data.
     const worthSaving = new Set([2, 8, config.lateHorizonDays + 2].map((fromEnd) => days.at(-fromEnd)));
-    for (const stretch of batches(files, STRETCH_LIMITS)) {
-      const some = stretch.map(({ day }) => day);
+    for (const some of stretchesOf(files)) {
       const last = some[some.length - 1];
       await scoreDays(run, fold, some, { worthSaving, lastDay: days[days.length - 1] });
       const pausing = last !== days.at(-1) && run.timeLeftMs() < TIME_RESERVE_MS;

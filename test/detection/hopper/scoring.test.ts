@@ -10,7 +10,7 @@ const PAST: [Features, certainty: number][] = [
 
 function history() {
   const paths = new UnclearTally();
-  for (const [features, certainty] of PAST) paths.add(features, certainty, true);
+  for (const [features, certainty] of PAST) paths.add(...features, certainty, true);
   return [paths.close(0)];
 }
 
