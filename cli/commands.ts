@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
 import { alertsCommand } from './alerts.ts';
+import { demoCommand } from './demo.ts';
+import { evaluateCommand } from './evaluate.ts';
 import { explainCommand } from './explain.ts';
+import { gameCommand } from './game/index.ts';
 import { runCommand } from './run.ts';
 import { simulateCommand } from './simulate.ts';
 import { startCommand } from './start.ts';
@@ -10,12 +13,15 @@ import { verdictCommand } from './verdict.ts';
 
 /** In the order that `--help` lists them. Each loads its heavy modules only when it runs. */
 export const commands: Command[] = [
+  demoCommand,
   runCommand,
   alertsCommand,
   explainCommand,
   verdictCommand,
   suppressCommand,
   simulateCommand,
+  evaluateCommand,
+  gameCommand,
   startCommand,
   statusCommand,
 ];
