@@ -1,5 +1,9 @@
+import { groupBy } from '../numbers/lists.ts';
 import type { Column, Layout } from './containers/container.ts';
 import type { Value } from './times.ts';
+
+/** What Azure, Elasticsearch, Splunk and event-log converters wrap a record's fields in. */
+const ENVELOPE = /^(properties|_source|result|(Event\.)?(System|EventData))\./;
 
 /**
  * A file's fields as a log format sees them, whatever the container. Names match without regard to case, nesting or
@@ -7,43 +11,48 @@ import type { Value } from './times.ts';
  */
 export class Fields {
   readonly wanted: Column[] = [];
-  readonly #layout: Layout;
-  readonly #columns = new Map<string, Column[]>();
+  readonly container: Layout['container'];
+  readonly names: string[];
+  readonly #columns: Map<string, Column[]>;
+  /** Where to look for a field that the first rows lack. Nowhere, if the columns are fixed. */
+  readonly #envelopes: string[][];
 
-  constructor(layout: Layout) {
-    this.#layout = layout;
-    for (const column of layout.columns) {
-      const key = fold(column.name);
-      this.#columns.set(key, [...(this.#columns.get(key) ?? []), column]);
-    }
-  }
-
-  get names(): string[] {
-    return this.#layout.columns.map(({ name }) => name);
+  constructor({ container, columns, openEnded }: Layout) {
+    this.container = container;
+    this.names = columns.map(({ name }) => name);
+    this.#columns = groupBy(columns, ({ name }) => keyOf(name));
+    const envelopes = new Set(['', ...this.names.map((name) => ENVELOPE.exec(name)?.[0] ?? '')]);
+    this.#envelopes = openEnded ? [...envelopes].sort().map((envelope) => envelope.split('.').slice(0, -1)) : [];
   }
 
   /** Whether the file has any of the names. */
   has(...names: string[]): boolean {
-    return names.some((name) => this.#columns.has(fold(name)));
+    return names.some((name) => this.#columns.has(keyOf(name)));
   }
 
-  /** The first of the names that the file has, in its own type. */
+  /** The first of the names that has a value in the row, in its own type. */
   value(...names: string[]): Value {
-    const columns = this.#find(names.find((name) => this.has(name)) ?? names[0]);
+    const columns = names.flatMap((name) => this.#find(name));
     const type = columns[0]?.type ?? 'VARCHAR';
-    return { sql: firstOf(columns.map((column) => this.#want(column))), type };
+    if (type === 'BLOB') return { sql: this.text(...names), type: 'VARCHAR' };
+    return { sql: firstOf(columns.filter((column) => column.type === type).map((column) => this.#want(column))), type };
   }
 
   /** The first of the names that has a value in the row, as text. */
   text(...names: string[]): string {
-    return firstOf(names.flatMap((name) => this.#find(name)).map((column) => `${this.#want(column)}::VARCHAR`));
+    const asText = (column: Column): string =>
+      column.type === 'BLOB' ? `decode(${this.#want(column)})` : `${this.#want(column)}::VARCHAR`;
+    return firstOf(names.flatMap((name) => this.#find(name)).map(asText));
   }
 
   #find(name: string): Column[] {
-    const found = this.#columns.get(fold(name)) ?? [];
-    if (!this.#layout.openEnded) return [found.find((column) => column.name === name) ?? found.slice(0, 1)].flat();
-    // Later rows may hold a field that the first ones lack, either nested or as one dotted key.
-    return found.length > 0 ? found : [name.split('.'), [name]].map((keys) => ({ name, type: 'VARCHAR', keys }));
+    const found = this.#columns.get(keyOf(name)) ?? [];
+    const exact = found.filter((column) => column.name === name);
+    if (found.length > 0) return exact.length > 0 ? exact : found;
+    const spellings = [name.split('.'), [name]];
+    return this.#envelopes.flatMap((outer) =>
+      spellings.map((keys) => ({ name, type: 'VARCHAR', keys: [...outer, ...keys] })),
+    );
   }
 
   #want(column: Column): string {
@@ -53,8 +62,11 @@ export class Fields {
   }
 }
 
-function fold(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+function keyOf(name: string): string {
+  return name
+    .replace(ENVELOPE, '')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
 function firstOf(values: string[]): string {

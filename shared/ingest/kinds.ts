@@ -1,53 +1,74 @@
-// Every row of a log is given one kind. DuckDB keeps up to 12 characters inline, so the common ones are that short.
-
-/** Records of someone moving between hosts. Each is stored with its exact time. */
-export const MOVEMENTS = [
+/**
+ * Every row of a log is given one kind. The numbers are stored, and their order matters: movements come first, from
+ * the best evidence to the weakest, then noise, then rows of no interest, then bad rows.
+ */
+export const KIND = {
   /** The only record of its login. */
-  'login',
+  login: 1,
   /** The same, from a system whose account names are case-sensitive. */
-  'unix login',
+  unixLogin: 2,
   /** A Windows logon, of which one movement leaves several. */
-  'session',
-  /** Seen by a network sensor. */
-  'overheard',
+  session: 3,
+  /** A logon that a network sensor saw succeed. */
+  overheard: 4,
   /** The source says that it tried. */
-  'attempt',
+  attempt: 5,
   /** A domain controller gave a ticket for the destination. */
-  'ticket',
-] as const;
+  ticket: 6,
 
-/** No movement, but stored by the hour, because some of it shows who sits at a host and which address it had. */
-export const NOISE = {
-  failure: 'failed login',
-  machine: 'machine account',
-  'built-in': 'built-in account',
-  console: 'local logon',
-  local: 'local logon',
-  'no edge': 'ticket for no host',
+  console: 10,
+  ticketForNoHost: 11,
+  machine: 12,
+  builtIn: 13,
+  outcomeUnknown: 14,
+  local: 15,
+  failure: 16,
+
+  blank: 20,
+  otherEvent: 21,
+  cloudSignIn: 22,
+  anonymous: 23,
+
+  malformed: 30,
+  noTime: 31,
+  badTime: 32,
+  tooEarly: 33,
+  tooLate: 34,
+  noUser: 35,
+  noSrc: 36,
+  noDst: 37,
+  badOutcome: 38,
 } as const;
 
-/** Of no interest, and only counted. */
-export const DROPPED = {
-  blank: 'empty row or repeated header',
-  other: 'not a logon event',
-  'no host': 'sign-in to a service, not a host',
-  unnamed: 'no account named',
-} as const;
+/** Movements are stored with their exact time. */
+export const LAST_MOVEMENT = KIND.ticket;
 
-/** Bad rows. */
-export const REJECTED = {
-  malformed: 'malformed row',
-  'no time': 'missing time',
-  'bad time': 'unreadable time',
-  early: 'impossible time (before 1990)',
-  late: 'impossible time (over 2 days after the file was written)',
-  'no user': 'missing user',
-  'no src': 'missing src',
-  'no dst': 'missing dst',
-  'no outcome': 'success is neither true nor false',
-} as const;
+/** Noise is stored as counts, with whatever shows who sits at a host and which address a host had. */
+export const LAST_NOISE = KIND.failure;
 
-/** SQL for whether `kind` is one of these. */
-export function isKind(kinds: readonly string[] | Record<string, string>): string {
-  return `kind IN (${(Array.isArray(kinds) ? kinds : Object.keys(kinds)).map((kind) => `'${kind}'`)})`;
-}
+/** From here on, rows are rejected rather than dropped. */
+export const FIRST_BAD = KIND.malformed;
+
+/** Why a row of each kind is no login. */
+export const REASONS: Readonly<Record<number, string>> = {
+  [KIND.console]: 'local logon',
+  [KIND.ticketForNoHost]: 'ticket that names no host',
+  [KIND.machine]: 'machine account',
+  [KIND.builtIn]: 'built-in account',
+  [KIND.outcomeUnknown]: 'outcome not recorded',
+  [KIND.local]: 'local logon',
+  [KIND.failure]: 'failed login',
+  [KIND.blank]: 'empty row or repeated header',
+  [KIND.otherEvent]: 'not a logon event',
+  [KIND.cloudSignIn]: 'sign-in to a service, not a host',
+  [KIND.anonymous]: 'no account named',
+  [KIND.malformed]: 'malformed row',
+  [KIND.noTime]: 'missing time',
+  [KIND.badTime]: 'unreadable time',
+  [KIND.tooEarly]: 'impossible time (before 1990)',
+  [KIND.tooLate]: 'impossible time (over 2 days after the file was written)',
+  [KIND.noUser]: 'missing user',
+  [KIND.noSrc]: 'missing src',
+  [KIND.noDst]: 'missing dst',
+  [KIND.badOutcome]: 'success is neither true nor false',
+};

@@ -1,34 +1,139 @@
 import { UserError } from '../errors.ts';
+import { accountReader } from '../identity/account-names.ts';
+import { canonicalAddress } from '../identity/addresses.ts';
+import { HostNames } from '../identity/host-names.ts';
 import type { IdentitySettings } from '../identity/settings.ts';
-import { ACCOUNT_KINDS, HOST_ROLES, type Inventory } from '../inventory/inventory.ts';
+import { ACCOUNT_KINDS, type AddressLease, HOST_ROLES, type Inventory } from '../inventory/inventory.ts';
 import type { Sql } from '../sql/sql.ts';
+import { listed } from '../text/phrases.ts';
 import type { InputFile } from './input-file.ts';
 import { readRecords, type TableRecord } from './table.ts';
+import { utcTime } from './times.ts';
+import { NO_WORDS, YES_WORDS } from './yes-or-no.ts';
 
-/** Reads `hosts.csv` and `accounts.csv` from among the files of the inventory folder. */
-export async function readInventory(_sql: Sql, files: InputFile[], _settings: IdentitySettings): Promise<Inventory> {
-  const read = async (name: string): Promise<TableRecord[]> => {
-    const file = files.find((each) => each.name.toLowerCase().split(/[\\/]/).at(-1) === name);
-    return file ? (await readRecords(file)).records : [];
+type Row = TableRecord & { file: string };
+
+/**
+ * Reads `hosts.csv`, `accounts.csv` and `leases.csv`, any of which may be absent, from among the files of an inventory
+ * folder. Names come out spelled as they are in the logins.
+ */
+export async function readInventory(sql: Sql, files: InputFile[], settings: IdentitySettings): Promise<Inventory> {
+  const hostRows = await rowsOf(files, 'hosts.csv', ['host']);
+  const accountRows = await rowsOf(files, 'accounts.csv', ['account']);
+  const leaseRows = await rowsOf(files, 'leases.csv', ['address', 'host']);
+
+  const hostNames = new HostNames(
+    settings,
+    hostRows.map((row) => required(row, 'host')),
+  );
+  const hostIn = (row: Row): string => {
+    const { name, address } = hostNames.read(required(row, 'host'), []);
+    return name ?? address ?? refuse(row, `"${row.values.get('host')}" is not a host's name. Correct it.`);
   };
-  const cell = ({ values }: TableRecord, name: string): string | undefined => values.get(name)?.toLowerCase();
-  const required = (record: TableRecord, name: string): string => {
-    const value = cell(record, name);
-    if (!value) throw new UserError(`${name}s.csv, line ${record.line}, has no ${name}. Fill it in.`);
-    return value;
+  const listedHosts = new Set(hostRows.map(hostIn));
+  const readAccount = accountReader(settings);
+  const accountIn = (text: string): string => {
+    const { name, domain } = readAccount(text);
+    return domain && listedHosts.has(domain) ? `${domain}\\${name}` : name;
   };
+  const ownerIn = ({ values }: Row): string | undefined => {
+    const owner = values.get('owner');
+    return owner && readAccount(owner).sort !== 'nobody' ? accountIn(owner) : undefined;
+  };
+
   return {
-    hosts: (await read('hosts.csv')).map((record) => ({
-      host: required(record, 'host'),
-      role: HOST_ROLES.find((role) => role === cell(record, 'role')),
-      owner: cell(record, 'owner'),
-      critical: cell(record, 'critical') === 'true',
+    hosts: distinct(hostRows, 'host', (row) => ({
+      host: hostIn(row),
+      role: choice(row, 'role', HOST_ROLES),
+      owner: ownerIn(row),
+      critical: isYes(row, 'critical'),
     })),
-    accounts: (await read('accounts.csv')).map((record) => ({
-      account: required(record, 'account'),
-      kind: ACCOUNT_KINDS.find((kind) => kind === cell(record, 'kind')),
-      owner: cell(record, 'owner'),
+    accounts: distinct(accountRows, 'account', (row) => ({
+      account: accountIn(required(row, 'account')),
+      kind: choice(row, 'kind', ACCOUNT_KINDS),
+      owner: ownerIn(row),
     })),
-    leases: [],
+    leases: await readLeases(sql, leaseRows, hostIn),
   };
+}
+
+async function rowsOf(files: InputFile[], fileName: string, columns: string[]): Promise<Row[]> {
+  const [file, second] = files.filter(({ name }) => name.toLowerCase().split(/[\\/]/).at(-1) === fileName);
+  if (!file) return [];
+  if (second) throw new UserError(`The inventory has both ${file.name} and ${second.name}. Keep one.`);
+  const { headers, records } = await readRecords(file);
+  const missing = columns.filter((column) => !headers.includes(column));
+  if (headers.length > 0 && missing.length > 0) {
+    throw new UserError(
+      `${file.name} has no column ${listed(missing)} (found: ${listed(headers, 8)}). Name it in the header row.`,
+    );
+  }
+  return records.map((record) => ({ ...record, file: file.name }));
+}
+
+/** A name may be listed twice, but not with different facts. */
+function distinct<Key extends string, Entry extends Record<Key, string>>(
+  rows: Row[],
+  key: Key,
+  read: (row: Row) => Entry,
+): Entry[] {
+  const seen = new Map<string, { entry: Entry; line: number }>();
+  for (const row of rows) {
+    const entry = read(row);
+    const earlier = seen.get(entry[key]);
+    if (!earlier) seen.set(entry[key], { entry, line: row.line });
+    else if (JSON.stringify(earlier.entry) !== JSON.stringify(entry)) {
+      refuse(row, `${entry[key]} is described differently on line ${earlier.line}. Keep one of the two.`);
+    }
+  }
+  return [...seen.values()].map(({ entry }) => entry);
+}
+
+/** With no `start` and `end`, a lease is a fixed address. */
+async function readLeases(sql: Sql, rows: Row[], hostIn: (row: Row) => string): Promise<AddressLease[]> {
+  if (rows.length === 0) return [];
+  const texts = [...new Set(rows.flatMap(({ values }) => [values.get('start'), values.get('end')]))];
+  await sql.load(
+    'lease_times',
+    { text: 'VARCHAR' },
+    texts.map((text) => ({ text })),
+  );
+  const parsed = await sql.rows<{ text: string; ms: number | null }>(
+    `SELECT text, epoch_ms(${utcTime({ sql: 'text', type: 'VARCHAR' }, {})})::DOUBLE AS ms FROM lease_times`,
+  );
+  const msOf = new Map(parsed.map(({ text, ms }) => [text, ms]));
+  const timeIn = (row: Row, column: string): number | undefined => {
+    const text = row.values.get(column);
+    return text === undefined
+      ? undefined
+      : (msOf.get(text) ?? refuse(row, `${column} is "${text}". Write it like 2026-03-02T09:00:00Z.`));
+  };
+  return rows.map((row) => {
+    const text = required(row, 'address');
+    const address = canonicalAddress(text) ?? refuse(row, `"${text}" is not an IP address. Correct it.`);
+    const [startMs = 0, endMs] = [timeIn(row, 'start'), timeIn(row, 'end')];
+    if (endMs !== undefined && endMs < startMs) refuse(row, 'the lease ends before it starts. Correct it.');
+    return { address, host: hostIn(row), startMs, endMs };
+  });
+}
+
+function required(row: Row, column: string): string {
+  return row.values.get(column) ?? refuse(row, `${column} is empty. Fill it in, or remove the row.`);
+}
+
+function choice<Word extends string>(row: Row, column: string, words: readonly Word[]): Word | undefined {
+  const text = row.values.get(column);
+  if (text === undefined) return undefined;
+  const word = words.find((each) => each === text.toLowerCase().replace(/[\s_]+/g, '-'));
+  return word ?? refuse(row, `${column} is "${text}". Use one of ${words.join(', ')}, or leave it empty.`);
+}
+
+function isYes(row: Row, column: string): boolean {
+  const text = row.values.get(column) ?? 'false';
+  if (YES_WORDS.includes(text.toLowerCase())) return true;
+  return NO_WORDS.includes(text.toLowerCase()) ? false : refuse(row, `${column} is "${text}". Use true or false.`);
+}
+
+function refuse({ file, line }: Row, cause: string): never {
+  throw new UserError(`${file}, line ${line}: ${cause}`);
 }

@@ -33,6 +33,12 @@ export type InputSettings = z.infer<typeof inputSettingsSchema>;
 export type ClockSettings = z.infer<typeof clockSchema>;
 export type LoginColumns = z.infer<typeof columnsSchema>;
 
+export function clockFor(name: string, settings: InputSettings): ClockSettings {
+  const own = settings.sources.find(({ match }) => name.includes(match));
+  const { timezone, year, dateOrder } = { ...settings, ...own };
+  return { timezone, year, dateOrder };
+}
+
 function isTimeZone(zone: string): boolean {
   try {
     return /^[a-z]/i.test(new Intl.DateTimeFormat('en', { timeZone: zone }).resolvedOptions().timeZone);

@@ -7,6 +7,7 @@ import { findDialect, splitRows } from './containers/delimited.ts';
 import { openFile } from './containers/open.ts';
 import { parquetLayouts } from './containers/parquet.ts';
 import type { InputFile } from './input-file.ts';
+import { KIND } from './kinds.ts';
 
 export type { InputFile } from './input-file.ts';
 
@@ -37,12 +38,12 @@ export function openTable(sql: Sql, file: NamedFile): Promise<Table> {
       const columns = layout.columns.filter(
         ({ name }, at, all) => name && all.findIndex((c) => c.name === name) === at,
       );
-      const rows = await layout.scan({ sql, paths: [path], wanted: columns });
+      const rows = await layout.scan({ sql, folder, paths: [path], wanted: columns });
       const values = columns.map(({ name }, at) => `c${at} AS ${identifier(name)}`);
       if (found === 'parquet' && path === file.path) return { relation: `(SELECT ${values} FROM (${rows}))`, columns };
       const relation = `input_${tablesMade++}`;
       await sql.run(`CREATE TABLE ${relation} AS SELECT ${values} FROM (${rows})
-        WHERE CASE flaw WHEN 'malformed' THEN error('a row does not fit the columns') ELSE flaw IS NULL END`);
+        WHERE CASE flaw WHEN ${KIND.malformed} THEN error('a row does not fit the columns') ELSE flaw IS NULL END`);
       return { relation, columns };
     }),
   );

@@ -1,65 +1,121 @@
-import { readFileSync } from 'node:fs';
-import { DuckDBDataChunk, type DuckDBValue } from '@duckdb/node-api';
-import { CompressionType, compressionRegistry, DataType, type Field, tableFromIPC, type Vector } from 'apache-arrow';
+import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  CompressionType,
+  compressionRegistry,
+  type Data,
+  DataType,
+  type Field,
+  type RecordBatch,
+  RecordBatchReader,
+  type Schema,
+} from 'apache-arrow';
 import { decompress as unzstd } from 'fzstd';
 import lz4 from 'lz4js';
+import { UserError } from '../../errors.ts';
+import { readBytes } from '../input-file.ts';
+import { type Conversion, conversionOf, pageOf } from './arrow-columns.ts';
 import { type Column, type Layout, selectList } from './container.ts';
+import { readParquet } from './parquet.ts';
+import { PlainParquet } from './plain-parquet.ts';
 
 compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => unzstd(bytes) });
 compressionRegistry.set(CompressionType.LZ4_FRAME, { decode: (bytes) => lz4.decompress(bytes) });
 
-const CHUNK_ROWS = 2048;
-let tablesMade = 0;
+/** A column, and the index of each field on the way to it. */
+type Leaf = Column & { route: number[]; conversion: Conversion };
 
-/** Arrow IPC, as a file or a stream. DuckDB cannot read it, so the wanted columns are copied into a table. */
-export function arrowLayout(path: string): Layout {
-  const columns = tableFromIPC(readFileSync(path)).schema.fields.flatMap((field) => leaves([field.name], field));
+const FILE_MAGIC = 'ARROW1';
+const SCHEMA_BYTES = 2 ** 20;
+const ROW_GROUP_ROWS = 131_072;
+
+/** Arrow IPC, as a file or a stream. DuckDB cannot read it, so the wanted columns are rewritten as Parquet. */
+export async function arrowLayout(path: string): Promise<Layout> {
+  const schema = await reading(path, async (opened) => opened);
+  const leaves = schema.fields.flatMap((field, at) => leavesOf(field, [field.name], [at]));
   return {
     container: 'Arrow',
-    shape: JSON.stringify(columns),
-    columns,
-    scan: async ({ sql, paths, wanted }) => {
-      const name = `arrow_${tablesMade++}`;
-      const stored = wanted.map(({ type }, at) => `f${at} ${type.startsWith('TIMESTAMP') ? 'DOUBLE' : type}`);
-      await sql.run(`CREATE TABLE ${name} (file_index INTEGER, ${stored})`);
-      const appender = await sql.connection.createAppender(name);
-      const types = Array.from({ length: appender.columnCount }, (_, at) => appender.columnType(at));
-      for (const [index, each] of paths.entries()) {
-        const table = tableFromIPC(readFileSync(each));
-        const vectors = wanted.map(({ keys = [] }) =>
-          keys.slice(1).reduce((vector, key) => vector.getChild(key) as Vector, table.getChild(keys[0]) as Vector),
-        );
-        for (let start = 0; start < table.numRows; start += CHUNK_ROWS) {
-          const rows = Math.min(CHUNK_ROWS, table.numRows - start);
-          const chunk = DuckDBDataChunk.create(types, rows);
-          chunk.setColumns([
-            Array(rows).fill(index),
-            ...vectors.map((vector, at) => [...vector.slice(start, start + rows)].map((v) => plain(v, wanted[at]))),
-          ]);
-          appender.appendDataChunk(chunk);
-        }
-      }
-      appender.closeSync();
-      const values = wanted.map(({ type }, at) =>
-        type.startsWith('TIMESTAMP') ? `epoch_ms(floor(f${at})::BIGINT)::${type}` : `f${at}`,
-      );
-      return `SELECT ${selectList(values)} FROM ${name}`;
+    shape: schema.fields.join(),
+    columns: leaves.map(({ name, type, keys }) => ({ name, type, keys })),
+    async scan({ folder, paths, wanted }) {
+      const chosen = wanted.map(({ name }) => leaves.find((leaf) => leaf.name === name) as Leaf);
+      const copies = paths.map((_, at) => join(folder, `arrow-${at}`));
+      for (const [at, copy] of copies.entries()) await rewrite(paths[at], chosen, copy);
+      const values = chosen.map(({ conversion }, at) => conversion.restore(`f${at}`));
+      return `SELECT ${selectList(values, 'file_row_number')} FROM ${readParquet(copies)}`;
     },
   };
 }
 
-function plain(value: unknown, { type }: Column): DuckDBValue {
-  if (value === null || type === 'BOOLEAN') return value as DuckDBValue;
-  return type === 'VARCHAR' ? String(value) : Number(value);
+function leavesOf({ type }: Field, keys: string[], route: number[]): Leaf[] {
+  if (DataType.isStruct(type)) {
+    return type.children.flatMap((child, at) => leavesOf(child, [...keys, child.name], [...route, at]));
+  }
+  const conversion = conversionOf(type);
+  return [{ name: keys.join('.'), type: conversion.type, keys, route, conversion }];
 }
 
-function leaves(keys: string[], { type }: Field): Column[] {
-  if (DataType.isStruct(type)) return type.children.flatMap((child) => leaves([...keys, child.name], child));
-  return [{ name: keys.join('.'), type: typeOf(type), keys }];
+function rewrite(path: string, leaves: Leaf[], copy: string): Promise<void> {
+  const parquet = new PlainParquet(
+    copy,
+    leaves.map(({ conversion }) => conversion.storage),
+  );
+  return reading(path, async (_, batches) => {
+    for await (const { data, numRows } of batches) {
+      for (let start = 0; start < numRows; start += ROW_GROUP_ROWS) {
+        const rows = Math.min(ROW_GROUP_ROWS, numRows - start);
+        const pages = leaves.map(({ route, conversion }) =>
+          pageOf(follow(data.slice(start, rows), route), conversion.storage),
+        );
+        parquet.addRowGroup(rows, pages);
+      }
+    }
+    parquet.close();
+  });
 }
 
-function typeOf(type: DataType): string {
-  if (DataType.isTimestamp(type)) return type.timezone ? 'TIMESTAMP WITH TIME ZONE' : 'TIMESTAMP';
-  if (DataType.isBool(type)) return 'BOOLEAN';
-  return DataType.isInt(type) || DataType.isFloat(type) ? 'DOUBLE' : 'VARCHAR';
+function follow(data: Data, [next, ...rest]: number[]): Data[] {
+  return next === undefined ? [data] : [data, ...follow(data.children[next], rest)];
+}
+
+/** Only one batch is in memory at a time. */
+async function reading<T>(
+  path: string,
+  work: (schema: Schema, batches: AsyncIterable<RecordBatch>) => Promise<T>,
+): Promise<T> {
+  const handle = await open(path);
+  try {
+    const isFile = readBytes(path, 0, 6).toString() === FILE_MAGIC;
+    if (isFile && readBytes(path, (await handle.stat()).size - 6, 6).toString() !== FILE_MAGIC) {
+      throw new UserError('It is truncated: the Arrow footer is missing. Copy or export it again.');
+    }
+    if (isBigEndian(readBytes(path, isFile ? 8 : 0, SCHEMA_BYTES))) {
+      throw new UserError('It is big-endian Arrow, which apache-arrow cannot read. Write it again with pyarrow.');
+    }
+    const stream = (): AsyncIterable<Uint8Array> =>
+      createReadStream('', { fd: handle.fd, autoClose: false, highWaterMark: 1 << 20 });
+    const reader = await (isFile
+      ? await RecordBatchReader.from(handle)
+      : await RecordBatchReader.from(stream())
+    ).open();
+    if (!reader.schema) throw new UserError('It is truncated: the Arrow schema is missing. Copy or export it again.');
+    return await work(reader.schema, reader);
+  } finally {
+    await handle.close();
+  }
+}
+
+/** The library ignores the schema's byte order and would give wrong numbers, so it is read from the flatbuffer here. */
+function isBigEndian(start: Buffer): boolean {
+  if (start.readInt32LE(0) !== -1) return false;
+  const fieldAt = (table: number, index: number): number | undefined => {
+    const vtable = table - start.readInt32LE(table);
+    const slot = 4 + 2 * index;
+    const offset = slot < start.readUInt16LE(vtable) ? start.readUInt16LE(vtable + slot) : 0;
+    return offset ? table + offset : undefined;
+  };
+  const header = fieldAt(8 + start.readUInt32LE(8), 2);
+  const endianness = header && fieldAt(header + start.readUInt32LE(header), 0);
+  return endianness !== undefined && start[endianness] === 1;
 }

@@ -9,29 +9,40 @@ export interface Column {
   keys?: string[];
 }
 
-/** How a file's rows are laid out. Files of equal `shape` can be scanned in one query. */
+/** How a file's rows are laid out. */
 export interface Layout {
   container: 'Parquet' | 'Arrow' | 'JSON' | 'CSV' | 'Zeek TSV' | 'event XML' | 'syslog';
+  /** Files of one container and shape can be scanned in one query. */
   shape: string;
   columns: Column[];
   /** Whether rows may hold fields that `columns`, which comes from the first rows, lacks. */
   openEnded?: boolean;
-  /** Whether `scan` gives `file_row_number`. If not, it gives the rows in order. */
-  numbered?: boolean;
   /**
-   * A query that gives `file_index`, the wanted columns as `c0`, `c1` and so on, and `flaw`: NULL, `'blank'` for a
-   * row that holds no data, or `'malformed'`.
+   * A query that gives the wanted columns as `c0`, `c1` and so on, with `file_index`; `position`, which rises by one
+   * from each row of a file to the next; and `flaw`, which is NULL, `KIND.blank` or `KIND.malformed`.
    */
   scan(request: ScanRequest): string | Promise<string>;
 }
 
 export interface ScanRequest {
   sql: Sql;
+  /** For scratch files, which last until the query has run. */
+  folder: string;
   paths: string[];
   wanted: Column[];
 }
 
 /** The select list that `Layout.scan` promises. */
-export function selectList(values: string[], flaw = 'NULL::VARCHAR'): string {
-  return ['file_index', `${flaw} AS flaw`, ...values.map((value, at) => `${value} AS c${at}`)].join(', ');
+export function selectList(values: string[], position: string, flaw = 'NULL'): string {
+  const named = values.map((value, at) => `${value} AS c${at}`);
+  return [
+    'file_index::INTEGER AS file_index',
+    `${position} AS position`,
+    `(${flaw})::INTEGER AS flaw`,
+    ...named,
+  ].join();
+}
+
+export function textColumns(names: string[]): Column[] {
+  return names.map((name) => ({ name, type: 'VARCHAR' }));
 }

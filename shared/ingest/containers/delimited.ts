@@ -1,6 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { fileList, literal } from '../../sql/quote.ts';
-import { type Layout, selectList } from './container.ts';
+import { KIND } from '../kinds.ts';
+import { type Layout, selectList, textColumns } from './container.ts';
 
 export interface Dialect {
   delimiter: string;
@@ -11,32 +12,35 @@ export interface Dialect {
 
 const DELIMITERS = [',', '\t', ';', '|', ' '];
 const SAMPLE_ROWS = 30;
+const MAX_LINE_BYTES = 2 ** 21;
 
-/** CSV and its relatives, as people save them: any common separator, perhaps with titles above the header. */
-export function delimitedLayout(head: string): Layout {
-  return csvLayout(findDialect(head));
-}
-
+/** CSV and its relatives. */
 export function csvLayout({ delimiter, skip, names }: Dialect): Layout {
-  // One cell more than the header has shows up a row that is too long.
-  const cells = [...names, 'overflow'].map((_, at) => `f${at}`);
-  const columns = names.map((name) => ({ name, type: 'VARCHAR' }));
-  const last = names.length - 1;
   return {
     container: 'CSV',
     shape: JSON.stringify([delimiter, skip, names]),
-    columns,
+    columns: textColumns(names),
     scan: ({ paths, wanted }) => {
-      const values = wanted.map(({ name }) => cells[names.indexOf(name)]);
-      const flaw = `CASE WHEN ${cells.at(-1)} IS NOT NULL THEN 'malformed'
-        WHEN nullif(trim(coalesce(${[cells[0], ...values]})), '') IS NULL AND trim(concat(${values})) = '' THEN 'blank'
-        WHEN ${cells[last]} = ${literal(names[last])} AND ${cells[last >> 1]} = ${literal(names[last >> 1])} THEN 'blank' END`;
-      return `SELECT ${selectList(values, flaw)} FROM read_csv(${fileList(paths)},
-        columns = {${cells.map((cell) => `${cell}: 'VARCHAR'`)}}, delim = ${literal(delimiter)}, quote = '"', escape = '"',
-        skip = ${skip}, header = false, auto_detect = false, strict_mode = false, null_padding = true, parallel = false,
-        compression = 'none', hive_partitioning = false)`;
+      const values = wanted.map(({ name }) => `f${names.indexOf(name)}`);
+      const isHeader = wanted.map(({ name }, at) => `${values[at]} = ${literal(name)}`).join(' AND ');
+      // Only a row whose first value is empty or starts with a space is worth trimming.
+      const flaw = `CASE WHEN overflow IS NOT NULL THEN ${KIND.malformed} WHEN ${isHeader} THEN ${KIND.blank}
+        WHEN ${values[0]} >= '!' THEN NULL WHEN trim(concat(${values})) = '' THEN ${KIND.blank} END`;
+      const options = `delim = ${literal(delimiter)}, quote = '"', escape = '"', skip = ${skip}`;
+      return `SELECT ${selectList(values, 'row_number() OVER ()', flaw)} FROM ${readCells(paths, names.length, options)}`;
     },
   };
+}
+
+/**
+ * Text as the columns `f0`, `f1` and so on, and `overflow`, which shows up a row that is too long. Numbering the rows
+ * holds the scan to one thread, but costs less than storing them would.
+ */
+export function readCells(paths: string[], width: number, options: string): string {
+  const cells = [...Array.from({ length: width }, (_, at) => `f${at}`), 'overflow'];
+  return `read_csv(${fileList(paths)}, columns = {${cells.map((cell) => `${cell}: 'VARCHAR'`)}}, ${options},
+    header = false, auto_detect = false, strict_mode = false, null_padding = true, parallel = false,
+    buffer_size = ${MAX_LINE_BYTES}, max_line_size = ${MAX_LINE_BYTES}, compression = 'none', hive_partitioning = false)`;
 }
 
 /** The separator is the one that gives the most rows of one width. The header is the first row that fills them. */

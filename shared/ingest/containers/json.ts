@@ -1,5 +1,7 @@
+import { UserError } from '../../errors.ts';
 import { fileList, identifier, literal } from '../../sql/quote.ts';
-import { type Column, type Layout, selectList } from './container.ts';
+import { KIND } from '../kinds.ts';
+import { type Column, type Layout, type ScanRequest, selectList } from './container.ts';
 
 const SAMPLE_RECORDS = 50;
 const MAX_DEPTH = 4;
@@ -20,23 +22,31 @@ export function jsonLayout(head: string): Layout {
   for (const record of format === 'newline_delimited' ? records : parseEach(outerObjects(head))) {
     collectLeaves(record, [], columns);
   }
+  if (columns.size === 0)
+    throw new UserError('It opens like JSON, but its first records are not valid. Export it again.');
   return {
     container: 'JSON',
     shape: format,
     columns: [...columns.values()],
     openEnded: true,
-    scan: ({ paths, wanted }) => {
-      const tree: Tree = new Map();
-      const values = wanted.map(({ keys = [] }) =>
-        plant(tree, keys) ? ['t', ...keys.map(identifier)].join('.') : 'NULL::VARCHAR',
-      );
-      // DuckDB gives a line that is not JSON as a row of NULLs.
-      const flaw = `CASE WHEN coalesce(${values}) IS NULL THEN 'malformed' END`;
-      return `SELECT ${selectList(values, flaw)} FROM read_json(${fileList(paths)}, format = '${format}',
-        columns = {${[...tree].map(([key, branch]) => `${identifier(key)}: ${literal(typeOf(branch))}`)}},
-        ignore_errors = ${format === 'newline_delimited'}, compression = 'uncompressed', hive_partitioning = false) t`;
-    },
+    scan: (request) => scanJson(request, format),
   };
+}
+
+/** Parsing costs far more than storing the few fields wanted, so it runs on every core and rows are numbered after. */
+async function scanJson({ sql, paths, wanted }: ScanRequest, format: string): Promise<string> {
+  const tree: Tree = new Map();
+  const values = wanted.map(({ keys = [] }) =>
+    plant(tree, keys) ? ['t', ...keys.map(identifier)].join('.') : 'NULL::VARCHAR',
+  );
+  await sql.run(`
+    CREATE OR REPLACE TABLE parsed_json AS SELECT file_index, ${values.map((value, at) => `${value} AS f${at}`)}
+    FROM read_json(${fileList(paths)}, format = '${format}', ignore_errors = ${format === 'newline_delimited'},
+      columns = {${[...tree].map(([key, branch]) => `${identifier(key)}: ${literal(typeOf(branch))}`)}},
+      compression = 'uncompressed', hive_partitioning = false) t`);
+  const cells = wanted.map((_, at) => `f${at}`);
+  // DuckDB gives a line that is not JSON as a row of NULLs.
+  return `SELECT ${selectList(cells, 'rowid', `if(coalesce(${cells}) IS NULL, ${KIND.malformed}, NULL)`)} FROM parsed_json`;
 }
 
 function parseEach(texts: Iterable<string>): unknown[] {

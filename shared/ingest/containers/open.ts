@@ -1,15 +1,16 @@
-import { createReadStream, createWriteStream, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { createGunzip } from 'node:zlib';
-import { messageOf, UserError } from '../../errors.ts';
+import { statSync } from 'node:fs';
+import { UserError } from '../../errors.ts';
+import { LANL_COLUMNS, LANL_ROW } from '../formats/lanl.ts';
 import { readBytes, refuseIfTooLarge } from '../input-file.ts';
 import type { Layout } from './container.ts';
-import { delimitedLayout } from './delimited.ts';
+import { asUtf8, gunzipped } from './copies.ts';
+import { csvLayout, findDialect } from './delimited.ts';
+import { eventXmlLayout, isEventXml } from './event-xml.ts';
 import { jsonLayout } from './json.ts';
+import { isSyslog, syslogLayout } from './syslog.ts';
 import { zeekLayout } from './zeek-tsv.ts';
 
-/** A file that DuckDB can read: unpacked, and in UTF-8 if it is text. */
+/** A file that is ready to scan: unpacked, and in UTF-8 if it is text. */
 export interface OpenFile {
   path: string;
   bytes: number;
@@ -18,49 +19,49 @@ export interface OpenFile {
 }
 
 const HEAD_BYTES = 64 * 1024;
-let copiesMade = 0;
 
-/** Recognises a file by its content. Any copy that it has to make goes in `folder`. */
-export async function openFile(path: string, folder: string): Promise<OpenFile> {
-  const bytes = statSync(path).size;
-  refuseIfTooLarge(bytes);
-  const head = readBytes(path, 0, Math.min(bytes, HEAD_BYTES));
-  const magic = head.toString('latin1', 0, 8);
-  if (magic.startsWith('\x1f\x8b')) return openFile(await unpack(path, folder), folder);
+const UNREADABLE: [magic: string, advice: string][] = [
+  ['ElfFile', 'It is a binary event log. Export it with: wevtutil qe FILE /lf:true /f:xml'],
+  ['PK\x03\x04', 'It is a zip archive or a spreadsheet. Unpack it, or save it as CSV.'],
+  ['\xd0\xcf\x11\xe0', 'It is a spreadsheet. Save it as CSV.'],
+  ['\x28\xb5\x2f\xfd', 'It is packed with zstd. Unpack it, or use gzip.'],
+  ['BZh9', 'It is packed with bzip2. Unpack it, or use gzip.'],
+  ['\xfd7zXZ', 'It is packed with xz. Unpack it, or use gzip.'],
+];
+
+/** Recognises a file by its content. Any copy that has to be made goes in `folder`. */
+export async function openFile(original: string, folder: string): Promise<OpenFile> {
+  refuseIfTooLarge(statSync(original).size);
+  const path = magicOf(original).startsWith('\x1f\x8b') ? await gunzipped(original, folder) : original;
+  const [magic, bytes] = [magicOf(path), statSync(path).size];
   if (magic.startsWith('PAR1')) {
     if (readBytes(path, bytes - 4, 4).toString() === 'PAR1') return { path, bytes, layout: 'parquet' };
     throw new UserError('It is truncated: the Parquet footer is missing. Copy or export it again.');
   }
-  if (magic.startsWith('ARROW1') || magic.startsWith('\xff\xff\xff\xff')) {
+  if (isArrow(magic)) {
     const { arrowLayout } = await import('./arrow.ts');
-    return { path, bytes, layout: arrowLayout(path) };
+    return { path, bytes, layout: await arrowLayout(path) };
   }
-  return { path, bytes, layout: textLayout(new TextDecoder().decode(head)) };
+  const advice = UNREADABLE.find(([start]) => magic.startsWith(start))?.[1];
+  if (advice) throw new UserError(advice);
+  const text = await asUtf8(path, folder);
+  return { path: text, bytes, layout: textLayout(readBytes(text, 0, Math.min(2 * bytes, HEAD_BYTES)).toString()) };
+}
+
+function magicOf(path: string): string {
+  return readBytes(path, 0, 8).toString('latin1');
+}
+
+/** Streams from before Arrow 0.15 have no marker: they open with a length, then the offset of the schema. */
+function isArrow(magic: string): boolean {
+  return /^(ARROW1|\xff{4}|..\0\0.\0\0\0)/s.test(magic);
 }
 
 function textLayout(head: string): Layout | 'empty' {
-  if (head.trim() === '') return 'empty';
-  if (/^\s*(\{|\[\s*[{\]])/.test(head)) return jsonLayout(head);
+  if (/^\s*(\[\s*\]\s*)?$/.test(head)) return 'empty';
+  if (/^\s*(\[\s*)?\{/.test(head)) return jsonLayout(head);
   if (head.startsWith('#separator')) return zeekLayout(head);
-  return delimitedLayout(head);
-}
-
-/** DuckDB can read gzip itself, but on one thread, and it takes a truncated file for a whole one. */
-async function unpack(path: string, folder: string): Promise<string> {
-  const copy = join(folder, `copy-${copiesMade++}`);
-  async function* bounded(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-    let bytes = 0;
-    for await (const chunk of chunks) {
-      bytes += chunk.length;
-      refuseIfTooLarge(bytes);
-      yield chunk;
-    }
-  }
-  try {
-    await pipeline(createReadStream(path), createGunzip({ chunkSize: 1 << 18 }), bounded, createWriteStream(copy));
-  } catch (error) {
-    if (!(error as NodeJS.ErrnoException).code?.startsWith('Z_')) throw error;
-    throw new UserError(`Its gzip data is truncated or damaged (${messageOf(error)}). Copy or export it again.`);
-  }
-  return copy;
+  if (isEventXml(head)) return eventXmlLayout;
+  if (LANL_ROW.test(head)) return csvLayout({ delimiter: ',', skip: 0, names: LANL_COLUMNS });
+  return isSyslog(head) ? syslogLayout : csvLayout(findDialect(head));
 }

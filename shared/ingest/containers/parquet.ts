@@ -18,21 +18,20 @@ export async function parquetLayouts(sql: Sql, paths: string[]): Promise<Layout[
 }
 
 async function describe(sql: Sql, path: string, shape: string): Promise<Layout> {
-  const empty = await sql.connection.run(`FROM ${reader([path])} LIMIT 0`);
+  const empty = await sql.connection.run(`FROM ${readParquet([path])} LIMIT 0`);
   return {
     container: 'Parquet',
     shape,
     columns: empty.columnNames().flatMap((name, at) => leaves([name], empty.columnType(at))),
-    numbered: true,
     scan: ({ paths, wanted }) => {
       const values = wanted.map(({ keys = [] }) => ['t', ...keys.map(identifier)].join('.'));
-      return `SELECT ${selectList(values)}, file_row_number FROM ${reader(paths)} t`;
+      return `SELECT ${selectList(values, 'file_row_number')} FROM ${readParquet(paths)} t`;
     },
   };
 }
 
 /** A folder called `user=x` must not replace the column of that name. */
-function reader(paths: string[]): string {
+export function readParquet(paths: string[]): string {
   return `read_parquet(${fileList(paths)}, hive_partitioning = false)`;
 }
 

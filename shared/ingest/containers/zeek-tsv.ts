@@ -1,21 +1,20 @@
-import { fileList } from '../../sql/quote.ts';
-import { type Layout, selectList } from './container.ts';
+import { KIND } from '../kinds.ts';
+import { type Layout, selectList, textColumns } from './container.ts';
+import { readCells } from './delimited.ts';
 
 /** Zeek's own table: `#fields` names the columns, `-` is unset, and nothing is quoted. */
 export function zeekLayout(head: string): Layout {
   const names = /^#fields\t(.*)$/m.exec(head)?.[1].split('\t') ?? [];
-  const cells = [...names, 'overflow'].map((_, at) => `f${at}`);
   return {
     container: 'Zeek TSV',
     shape: names.join('\t'),
-    columns: names.map((name) => ({ name, type: 'VARCHAR' })),
+    columns: textColumns(names),
     scan: ({ paths, wanted }) => {
-      const values = wanted.map(({ name }) => `nullif(nullif(${cells[names.indexOf(name)]}, '-'), '(empty)')`);
-      const flaw = `CASE WHEN ${cells.at(-1)} IS NOT NULL OR ${cells.at(-2)} IS NULL THEN 'malformed' END`;
-      return `SELECT ${selectList(values, flaw)} FROM read_csv(${fileList(paths)},
-        columns = {${cells.map((cell) => `${cell}: 'VARCHAR'`)}}, delim = '\t', quote = '', escape = '', header = false,
-        auto_detect = false, strict_mode = false, null_padding = true, compression = 'none', hive_partitioning = false)
-        WHERE NOT starts_with(f0, '#')`;
+      const cells = wanted.map(({ name }) => `f${names.indexOf(name)}`);
+      const values = cells.map((cell) => `CASE WHEN ${cell} <> '-' AND ${cell} <> '(empty)' THEN ${cell} END`);
+      const flaw = `CASE WHEN overflow IS NOT NULL OR f${names.length - 1} IS NULL THEN ${KIND.malformed} END`;
+      return `SELECT ${selectList(values, 'row_number() OVER ()', flaw)}
+        FROM ${readCells(paths, names.length, `delim = '\t', quote = '', escape = ''`)} WHERE NOT starts_with(f0, '#')`;
     },
   };
 }

@@ -1,24 +1,38 @@
 import type { Fields } from '../fields.ts';
+import type { ClockSettings } from '../settings.ts';
 import type { Value } from '../times.ts';
+
+export interface LogFormat {
+  name: string;
+  recognises(fields: Fields): boolean;
+  read(fields: Fields, clock: ClockSettings): EventSql;
+}
 
 /** What a log format says about each row, as SQL over its fields. Names are as logged. */
 export interface EventSql {
+  /** Values to work out once, by name. Each may use those before it, and `modified`, the file's own time. */
+  derived?: Record<string, string>;
   time: Value;
-  /** One of the kinds in `kinds.ts`. Rules that hold for every format are applied afterwards. */
+  /** A `KIND`. The rules that hold for every format are applied afterwards. */
   kind: string;
   /** With its domain, if the log gives one. */
   user: string;
-  /** The source's name. It may turn out to be an address. */
+  /** The source's name, which may turn out to be an address. */
   src?: string;
-  /** The source's address. */
+  /** The source's address, which may turn out to be a name. */
   address?: string;
   dst: string;
   /** The account that supplied `user`'s credentials. */
   actor?: string;
 }
 
-export interface LogFormat {
-  name: string;
-  recognises(fields: Fields): boolean;
-  read(fields: Fields): EventSql;
+/** SQL for the text, or NULL where the log has a placeholder. */
+export function given(text: string): string {
+  return `CASE WHEN ${text} <> '-' AND ${text} <> '' THEN ${text} END`;
+}
+
+/** SQL for `DOMAIN\name`, or for the name alone if there is no domain or it already holds one. */
+export function qualified(domain: string, name: string): string {
+  return `CASE WHEN ${domain} <> '-' AND ${domain} <> '' AND NOT contains(${name}, '\\') AND ${name} <> '-' AND ${name} <> ''
+    THEN ${domain} || '\\' || ${name} ELSE ${given(name)} END`;
 }

@@ -1,10 +1,12 @@
 import { literal } from '../../sql/quote.ts';
 import type { Fields } from '../fields.ts';
+import { KIND } from '../kinds.ts';
 import type { LoginColumns } from '../settings.ts';
+import { NO_WORDS, YES_WORDS } from '../yes-or-no.ts';
 import type { LogFormat } from './format.ts';
 
-const YES = ['true', 't', 'yes', 'y', '1', '1.0', 'success', 'succeeded', 'successful', 'ok', 'accepted'];
-const NO = ['false', 'f', 'no', 'n', '0', '0.0', 'failure', 'failed', 'fail', 'denied'];
+const SUCCESS = [...YES_WORDS, 'success', 'succeeded', 'successful', 'ok', 'accepted'];
+const FAILURE = [...NO_WORDS, 'failure', 'failed', 'fail', 'denied'];
 
 export const PLAIN_COLUMNS: LoginColumns = { time: 'time', user: 'user', src: 'src', dst: 'dst' };
 
@@ -25,13 +27,13 @@ export function loginTable(columns: LoginColumns): LogFormat {
 }
 
 function outcome(fields: Fields, { success = 'success', successValues }: LoginColumns): string {
-  if (!fields.has(success)) return `'login'`;
   const { sql, type } = fields.value(success);
-  if (type === 'BOOLEAN' && !successValues) {
-    return `CASE WHEN ${sql} THEN 'login' WHEN NOT ${sql} THEN 'failure' ELSE 'no outcome' END`;
-  }
-  const word = `lower(trim(${sql}::VARCHAR))`;
-  const isOneOf = (words: string[]): string => `${word} IN (${words.map((each) => literal(each.toLowerCase()))})`;
-  if (successValues) return `CASE WHEN ${isOneOf(successValues)} THEN 'login' ELSE 'failure' END`;
-  return `CASE WHEN ${sql}::VARCHAR = 'true' OR ${isOneOf(YES)} THEN 'login' WHEN ${isOneOf(NO)} THEN 'failure' ELSE 'no outcome' END`;
+  const text = fields.text(success);
+  const isOneOf = (words: string[]): string =>
+    `lower(trim(${text})) IN (${words.map((word) => literal(word.toLowerCase()))})`;
+  if (successValues) return `if(${isOneOf(successValues)}, ${KIND.login}, ${KIND.failure})`;
+  if (!fields.has(success)) return `if(${isOneOf(FAILURE)}, ${KIND.failure}, ${KIND.login})`;
+  const [yes, no] =
+    type === 'BOOLEAN' ? [sql, `NOT ${sql}`] : [`${text} = 'true' OR ${isOneOf(SUCCESS)}`, isOneOf(FAILURE)];
+  return `CASE WHEN ${yes} THEN ${KIND.login} WHEN ${no} THEN ${KIND.failure} ELSE ${KIND.badOutcome} END`;
 }

@@ -1,17 +1,45 @@
 import { UserError } from '../../errors.ts';
 import { listed } from '../../text/phrases.ts';
 import type { Fields } from '../fields.ts';
-import type { InputSettings } from '../settings.ts';
+import { KIND } from '../kinds.ts';
+import type { LoginColumns } from '../settings.ts';
+import { defender } from './defender.ts';
 import type { LogFormat } from './format.ts';
+import { lanl } from './lanl.ts';
 import { loginTable, PLAIN_COLUMNS } from './login-table.ts';
+import { ocsf } from './ocsf.ts';
+import { opensshEcs, opensshJournal, opensshSyslog } from './openssh.ts';
+import { windowsEcs, windowsEvents } from './windows.ts';
+import { zeek } from './zeek.ts';
 
-const BUILT_IN: LogFormat[] = [loginTable(PLAIN_COLUMNS)];
+/** Often in the same bucket as the logins, and no fault. */
+const vpcFlows: LogFormat = {
+  name: 'VPC flow log',
+  recognises: (fields) => fields.has('srcaddr') && fields.has('dstaddr'),
+  read: (fields) => ({ time: fields.value('start', 'srcaddr'), kind: `${KIND.otherEvent}`, user: 'NULL', dst: 'NULL' }),
+};
+
+const BUILT_IN = [
+  loginTable(PLAIN_COLUMNS),
+  ocsf,
+  opensshEcs,
+  windowsEcs,
+  defender,
+  windowsEvents,
+  opensshSyslog,
+  opensshJournal,
+  zeek,
+  lanl,
+  vpcFlows,
+];
 
 /** The user's own tables come first, so that a mapping can overrule a built-in format. */
-export function recognise(fields: Fields, { tables }: InputSettings): LogFormat {
+export function recognise(fields: Fields, tables: LoginColumns[]): LogFormat {
   const format = [...tables.map(loginTable), ...BUILT_IN].find((each) => each.recognises(fields));
   if (format) return format;
-  const missing = Object.keys(PLAIN_COLUMNS).filter((name) => !fields.has(name));
+  const absent = ({ time, user, src, dst, success = time }: LoginColumns): string[] =>
+    [...new Set([time, user, src, dst, success])].filter((name) => !fields.has(name));
+  const [missing] = [...tables, PLAIN_COLUMNS].map(absent).sort((a, b) => a.length - b.length);
   const cause = missing.length < 4 ? `It has no column ${listed(missing)}` : 'It is in no known login format';
   throw new UserError(
     `${cause} (found: ${listed(fields.names, 8).slice(0, 200) || 'no columns'}). ` +

@@ -1,0 +1,47 @@
+import { Command } from 'commander';
+import { configOption, formatOption, wholeNumber } from './options.ts';
+import { EXIT, print, warn } from './output.ts';
+
+interface InspectOptions {
+  inventory?: string;
+  config?: string;
+  timezone?: string;
+  year?: number;
+  format: 'table' | 'jsonl';
+}
+
+export const inspectCommand = new Command('inspect')
+  .description('show what hoptrace makes of some logs, writing nothing')
+  .argument('<path...>', 'login logs: files, folders or s3:// prefixes')
+  .option('--timezone <zone>', 'the zone of times that name none, such as Europe/Paris (default: UTC)')
+  .option('--year <n>', "the year of syslog lines (default: from the file's modification time)", wholeNumber)
+  .option('--inventory <dir>', 'a folder with hosts.csv, accounts.csv or leases.csv')
+  .addOption(configOption())
+  .addOption(formatOption('table', 'jsonl'))
+  .action(async (logs: string[], { config: configFile, timezone, year, format, inventory }: InspectOptions) => {
+    const { parseConfig } = await import('../shared/pipeline/config.ts');
+    const { loadConfig } = await import('../shared/pipeline/config-file.ts');
+    const { inspect } = await import('../shared/pipeline/inspect/inspect.ts');
+    const { emptinessWarning, faultLines, inspectionLines } = await import(
+      '../shared/pipeline/inspect/inspection-lines.ts'
+    );
+    const saved = await loadConfig(configFile, {});
+    const input = { ...saved.input, timezone: timezone ?? saved.input.timezone, year: year ?? saved.input.year };
+    const config = parseConfig({ ...saved, input }, 'An option');
+    const inspection = await inspect({
+      logs,
+      inventory,
+      config,
+      printLogins: format === 'jsonl' ? printAndDrain : undefined,
+    });
+    if (format === 'table') print(inspectionLines(inspection));
+    const faults = faultLines(inspection);
+    warn([...faults, ...emptinessWarning(inspection)]);
+    if (faults.length > 0) process.exitCode = EXIT.unreadableInput;
+  });
+
+/** Millions of lines must not pile up in memory behind a slow reader. */
+async function printAndDrain(lines: string[]): Promise<void> {
+  print(lines);
+  if (process.stdout.writableNeedDrain) await new Promise((resolve) => process.stdout.once('drain', resolve));
+}

@@ -1,0 +1,41 @@
+import type { IdentitySettings } from './settings.ts';
+
+export interface Account {
+  /** In lower case, and without its domain unless that is listed as separate. */
+  name: string;
+  /** What stood before a backslash. If that names the host, the account is local to it. */
+  domain?: string;
+  sort: 'person' | 'machine' | 'built-in' | 'nobody';
+}
+
+const BUILT_IN_NAME = /^(anonymous logon|anonymous-anmeldung|system|(local|network) service|(dwm|umfd)-\d+)$/;
+const BUILT_IN_DOMAIN = /^(nt authority|nt service|nt virtual machine|window manager|font driver host|iis apppool)$/;
+
+/** Makes `CORP\alice`, `Alice@CORP.LOCAL` and `alice/CORP.LOCAL` one account. */
+export function accountReader(settings: IdentitySettings): (logged: string) => Account {
+  const [aliases, separate] = [byAlias(settings.accountAliases), byAlias(settings.separateDomains)];
+  return (logged) => {
+    const whole = logged.trim().toLowerCase().normalize();
+    const [, domain, rest] = /^(?:([^\\]*)\\+)?(.*)$/s.exec(whole) ?? [];
+    const [, bare, realm] = /^(.+?)(?:@([^@]*)|\/([^/]+\.[^/]+))?$/s.exec(rest) ?? ['', ''];
+    const home = realm ?? /\/([^/]+)$/.exec(rest)?.[1] ?? domain;
+    const apart = home && (separate.get(home) ?? separate.get(home.split('.')[0]));
+    const name = apart ? `${apart}\\${bare}` : bare;
+    return {
+      name: aliases.get(whole) ?? aliases.get(rest) ?? aliases.get(name) ?? name,
+      domain: apart || aliases.has(whole) ? undefined : domain,
+      sort: sortOf(bare, domain),
+    };
+  };
+}
+
+function sortOf(name: string, domain = ''): Account['sort'] {
+  if (name === '' || name === '-' || name === '?') return 'nobody';
+  if (name.endsWith('$')) return 'machine';
+  return BUILT_IN_NAME.test(name) || BUILT_IN_DOMAIN.test(domain) ? 'built-in' : 'person';
+}
+
+/** Each name by all of its spellings, itself included. */
+export function byAlias(aliases: Record<string, string[]>): Map<string, string> {
+  return new Map(Object.entries(aliases).flatMap(([name, others]) => [name, ...others].map((other) => [other, name])));
+}

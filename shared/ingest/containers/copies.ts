@@ -1,0 +1,60 @@
+import { isUtf8 } from 'node:buffer';
+import { randomUUID } from 'node:crypto';
+import { createReadStream, createWriteStream, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip } from 'node:zlib';
+import { messageOf, UserError } from '../../errors.ts';
+import { readBytes, refuseIfTooLarge } from '../input-file.ts';
+
+const CHUNK_BYTES = 1 << 18;
+
+/** Others in chardet's repertoire differ from Windows-1252 in too few letters to be told apart by a list of names. */
+const ENCODINGS = /^(UTF-8|UTF-16..|windows-1252|ISO-8859-1)$/;
+
+/** DuckDB can read gzip itself, but it takes a truncated file for a whole one. */
+export async function gunzipped(path: string, folder: string): Promise<string> {
+  const copy = join(folder, randomUUID());
+  try {
+    await pipeline(createReadStream(path), createGunzip({ chunkSize: CHUNK_BYTES }), bounded, createWriteStream(copy));
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).code?.startsWith('Z_')) throw error;
+    throw new UserError(`Its gzip data is truncated or damaged (${messageOf(error)}). Copy or export it again.`);
+  }
+  return copy;
+}
+
+/** The file itself if DuckDB can read it as it is, and otherwise a copy in UTF-8 with no byte-order mark. */
+export async function asUtf8(path: string, folder: string): Promise<string> {
+  const sample = firstForeignChunk(path);
+  if (!sample) return path;
+  const { analyse } = await import('chardet');
+  const decoder = new TextDecoder(analyse(sample).find(({ name }) => ENCODINGS.test(name))?.name);
+  const copy = join(folder, randomUUID());
+  async function* decoded(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
+    for await (const chunk of chunks) yield decoder.decode(chunk, { stream: true });
+  }
+  await pipeline(createReadStream(path, { highWaterMark: CHUNK_BYTES }), decoded, createWriteStream(copy));
+  return copy;
+}
+
+function firstForeignChunk(path: string): Buffer | undefined {
+  const { size } = statSync(path);
+  for (let start = 0; start < size; ) {
+    const chunk = readBytes(path, start, Math.min(CHUNK_BYTES, size - start));
+    // Stop after an ASCII byte, so as not to cut a character in two.
+    const end = start + chunk.length < size ? chunk.findLastIndex((byte) => byte < 0x80) + 1 : chunk.length;
+    if (end === 0 || !isUtf8(chunk.subarray(0, end)) || chunk.toString('utf8', 0, 3) === '\ufeff') return chunk;
+    start += end;
+  }
+  return undefined;
+}
+
+async function* bounded(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    refuseIfTooLarge(bytes);
+    yield chunk;
+  }
+}

@@ -1,0 +1,93 @@
+import { SYSLOG_PREFIX } from '../containers/syslog.ts';
+import { KIND } from '../kinds.ts';
+import type { ClockSettings } from '../settings.ts';
+import { fromZone, utcTime } from '../times.ts';
+import type { EventSql, LogFormat } from './format.ts';
+
+const PROGRAM = '(?:[^ ]*/)?sshd(?:-session|-auth)?';
+
+/** What follows the host: `sshd[7]:`, or RFC 5424's process, message id and structured data. */
+const TAG = String.raw`${PROGRAM}(?:(?:\[\d+\])?:| [^ ]+ [^ ]+ (?:-|\[.*?\])) `;
+
+const REPEATED = String.raw`(?:message repeated \d+ times: \[ ?)?`;
+
+/**
+ * The client chooses the name in a failure, and can make it look like a whole message, so the pattern is anchored at
+ * the start. An accepted name is a real account, and ends at the first " from ": the key's comment may hold another.
+ */
+const ACCEPTED = String.raw`^${REPEATED}Accepted [^ ]+ for (?:invalid user )?(.+?) from ([^ ]+) port \d+`;
+
+export const opensshSyslog: LogFormat = {
+  name: 'OpenSSH',
+  recognises: (fields) => fields.container === 'syslog',
+  read(fields, clock) {
+    const line = fields.text('line');
+    const start = `${SYSLOG_PREFIX}${TAG}`;
+    const event = sshdMessage('message', 'head.host');
+    const isWorthParsing = `contains(${line}, 'Accepted ') OR contains(${line}, 'Failed ')`;
+    return {
+      ...event,
+      derived: {
+        head: `CASE WHEN ${isWorthParsing} THEN regexp_extract(${line}, '(${start})', ['whole', 'stamp', 'host']) END`,
+        message: `CASE WHEN head.whole <> '' THEN substr(${line}, length(head.whole) + 1) END`,
+        ...event.derived,
+        logged_at: `CASE WHEN head.stamp >= 'A' THEN ${withYear('head.stamp', clock)}
+          WHEN head.stamp <> '' THEN ${utcTime({ sql: 'head.stamp', type: 'VARCHAR' }, clock)} END`,
+      },
+      time: { sql: 'logged_at', type: 'UTC' },
+    };
+  },
+};
+
+/** `journalctl --output json`. */
+export const opensshJournal: LogFormat = {
+  name: 'OpenSSH in the systemd journal',
+  recognises: (fields) => fields.has('__REALTIME_TIMESTAMP'),
+  read(fields) {
+    const isSshd = `regexp_full_match(${fields.text('_COMM', 'SYSLOG_IDENTIFIER')}, '${PROGRAM}')`;
+    return {
+      ...sshdMessage(`CASE WHEN ${isSshd} THEN ${fields.text('MESSAGE')} END`, fields.text('_HOSTNAME')),
+      time: fields.value('__REALTIME_TIMESTAMP'),
+    };
+  },
+};
+
+/** Filebeat's `system.auth`. */
+export const opensshEcs: LogFormat = {
+  name: 'OpenSSH in ECS',
+  recognises: (fields) => fields.names.some((name) => /(^|\.)system\.auth\./.test(name)),
+  read: (fields) => ({
+    time: fields.value('@timestamp'),
+    kind: `CASE ${fields.text('system.auth.ssh.event')} WHEN 'Accepted' THEN ${KIND.unixLogin}
+      WHEN 'Failed' THEN ${KIND.failure} ELSE ${KIND.otherEvent} END`,
+    user: fields.text('user.name'),
+    address: fields.text('source.ip', 'source.address'),
+    dst: fields.text('host.hostname', 'host.name'),
+  }),
+};
+
+function sshdMessage(message: string, host: string): Omit<EventSql, 'time'> {
+  return {
+    derived: {
+      accepted: `CASE WHEN contains(${message}, 'Accepted ') THEN regexp_extract(${message}, '${ACCEPTED}', ['name', 'peer']) END`,
+    },
+    kind: `CASE WHEN accepted.name <> '' THEN ${KIND.unixLogin}
+      WHEN regexp_matches(${message}, '^${REPEATED}Failed [^ ]+ for ') THEN ${KIND.failure} ELSE ${KIND.otherEvent} END`,
+    user: 'accepted.name',
+    address: 'accepted.peer',
+    dst: host,
+  };
+}
+
+/** The latest year that puts the line no more than a day after the file was written. 29 February may be 4 years back. */
+function withYear(stamp: string, clock: ClockSettings): string {
+  const inYear = (year: string): string =>
+    `try_strptime(${year} || ' ' || ${stamp}, ['%Y %b %d %H:%M:%S', '%Y %b %d %H:%M:%S.%f'])`;
+  if (clock.year) return fromZone(inYear(`'${clock.year}'`), clock);
+  const latest = '(modified + INTERVAL 1 DAY)';
+  const candidates = [0, 1, 2, 3, 4].map((back) => inYear(`(year(${latest}) - ${back})`));
+  return fromZone(
+    `coalesce(CASE WHEN ${candidates[0]} <= ${latest} THEN ${candidates[0]} END, ${candidates.slice(1)})`,
+    clock,
+  );
+}

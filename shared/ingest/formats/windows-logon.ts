@@ -1,0 +1,62 @@
+// What a Windows logon means, however it was shipped. Normalised formats keep all of Windows' traps.
+import { KIND } from '../kinds.ts';
+
+const LOGON_TYPES = {
+  system: 0,
+  interactive: 2,
+  network: 3,
+  batch: 4,
+  service: 5,
+  unlock: 7,
+  networkcleartext: 8,
+  newcredentials: 9,
+  remoteinteractive: 10,
+  cachedinteractive: 11,
+  cachedremoteinteractive: 12,
+  cachedunlock: 13,
+};
+
+export interface Logon {
+  /** The number from `logonType`. */
+  type: string;
+  name: string;
+  sid: string;
+  address: string;
+}
+
+/** SQL for a logon type's number, from a number, a word, or Sentinel's `3 - Network`. */
+export function logonType(text: string): string {
+  const words = Object.entries(LOGON_TYPES).map(([word, number]) => `WHEN '${word}' THEN ${number}`);
+  return `CASE WHEN ${text} IS NOT NULL THEN coalesce(TRY_CAST(${text} AS INTEGER), TRY_CAST(split_part(${text}, ' ', 1) AS INTEGER),
+    CASE lower(regexp_replace(${text}, ' |\\(.*', '', 'g')) ${words.join(' ')} END) END`;
+}
+
+/** SQL for the kind of a successful logon. An unlock is remote when someone reconnects over RDP. */
+export function logonKind({ type, name, sid, address }: Logon): string {
+  const isLoopback = `(${address} = '::1' OR ${address} = '127.0.0.1')`;
+  return `CASE
+    WHEN ends_with(${name}, '$') THEN if(${type} = 3 AND NOT ${isLoopback}, ${KIND.session}, ${KIND.machine})
+    WHEN ${isBuiltIn(sid)} THEN ${KIND.builtIn}
+    WHEN ${type} IN (2, 11, 13) OR ${type} = 7 AND coalesce(${isLoopback}, true) THEN ${KIND.console}
+    WHEN ${type} IN (0, 1, 4, 5, 9) OR ${isLoopback} THEN ${KIND.local}
+    ELSE ${KIND.session} END`;
+}
+
+/** SQL for the client's name. Windows often puts the destination's own name in that field. */
+export function clientName(workstation: string, computer: string): string {
+  const netBios = (host: string): string => `left(upper(split_part(${host}, '.', 1)), 15)`;
+  return `CASE WHEN ${workstation} = '-' OR ${workstation} = '' THEN NULL
+    WHEN ${netBios(workstation)} <> ${netBios(computer)} THEN ${workstation} END`;
+}
+
+/** SQL for the host that a ticket is for: `WS1$` or `cifs/ws1.corp.example:445`, but not `krbtgt` or a service account. */
+export function ticketHost(service: string): string {
+  return `CASE WHEN ends_with(${service}, '$') THEN rtrim(${service}, '$')
+    WHEN contains(${service}, '/') AND NOT regexp_matches(${service}, '(?i)^(krbtgt|kadmin|[0-9a-f-]{36})/')
+    THEN nullif(regexp_extract(${service}, '/([^/:@]+)', 1), '') END`;
+}
+
+/** SYSTEM, ANONYMOUS LOGON, DWM-1 and the like have names in the machine's language, but fixed SIDs. */
+function isBuiltIn(sid: string): string {
+  return `starts_with(${sid}, 'S-1-5-') AND NOT starts_with(${sid}, 'S-1-5-21-')`;
+}

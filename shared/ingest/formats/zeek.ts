@@ -1,0 +1,38 @@
+import { KIND } from '../kinds.ts';
+import { type LogFormat, qualified } from './format.ts';
+import { ticketHost } from './windows-logon.ts';
+
+/** `kerberos.log` and `ntlm.log`, apart or in one stream. Zeek's other logs prove no login, and are only counted. */
+export const zeek: LogFormat = {
+  name: 'Zeek',
+  recognises: (fields) => fields.has('ts') && fields.has('id.orig_h', '_path', 'uid', 'fuid'),
+  read(fields) {
+    const [request, client, username] = [fields.text('request_type'), fields.text('client'), fields.text('username')];
+    const [success, hostname] = [fields.text('success'), fields.text('hostname')];
+    const server = fields.text('server_dns_computer_name', 'server_nb_computer_name');
+    return {
+      derived: {
+        is_kerberos: `${request} IN ('AS', 'TGS')`,
+        // For Kerberos the responder is the domain controller, not the destination.
+        target: `CASE WHEN ${request} = 'TGS' THEN ${ticketHost(fields.text('service'))}
+          WHEN ${request} IS NULL THEN coalesce(${server}, ${fields.text('id.resp_h')}) END`,
+        account: `CASE WHEN is_kerberos THEN regexp_replace(${client}, '/([^/]*)$', '@\\1')
+          ELSE ${qualified(fields.text('domainname'), username)} END`,
+        succeeded: `TRY_CAST(${success} AS BOOLEAN)`,
+      },
+      time: fields.value('ts'),
+      kind: `CASE
+        WHEN is_kerberos IS NOT true AND coalesce(${server}, ${hostname}, ${username} || ${success}) IS NULL THEN ${KIND.otherEvent}
+        WHEN NOT succeeded THEN ${KIND.failure}
+        WHEN account IS NULL OR starts_with(account, '@') THEN ${KIND.anonymous}
+        WHEN succeeded IS NULL THEN ${KIND.outcomeUnknown}
+        WHEN target IS NULL THEN ${KIND.ticketForNoHost}
+        WHEN is_kerberos THEN ${KIND.ticket}
+        ELSE ${KIND.overheard} END`,
+      user: 'account',
+      src: hostname,
+      address: fields.text('id.orig_h'),
+      dst: 'target',
+    };
+  },
+};

@@ -1,0 +1,119 @@
+import pMap from 'p-map';
+import { UserError } from '../../errors.ts';
+import { resolveLogins } from '../../identity/resolve.ts';
+import { type Funnel, mergeTallies, type Tally } from '../../ingest/funnel.ts';
+import type { InputFile } from '../../ingest/input-file.ts';
+import { observe, type Reading } from '../../ingest/observe.ts';
+import { readInventory } from '../../ingest/read-inventory.ts';
+import { NO_INVENTORY } from '../../inventory/inventory.ts';
+import { sum } from '../../numbers/lists.ts';
+import { Sql } from '../../sql/sql.ts';
+import { DAY_MS, type Day } from '../../time/days.ts';
+import type { Config } from '../config.ts';
+import { fetchInput, listInputs } from '../inputs/inputs.ts';
+
+export interface InspectRequest {
+  logs: string[];
+  inventory?: string;
+  config: Config;
+  /** Is given every login that was kept, in time order, as lines of JSON. */
+  printLogins?(lines: string[]): Promise<void>;
+}
+
+export interface Inspection {
+  files: (Reading & { name: string })[];
+  funnel: Funnel;
+  /** Undefined if no row held a logon event with a usable time. */
+  span?: { firstMs: number; lastMs: number };
+  accounts: number;
+  hosts: number;
+  /** The logins whose source is known only by its address, and the commonest such addresses. */
+  unresolved: { logins: number; commonest: string[] };
+}
+
+/** Reads logs as a run would, and says what it found. It writes nothing. */
+export function inspect({ logs, inventory, config, printLogins }: InspectRequest): Promise<Inspection> {
+  return Sql.using((sql) =>
+    sql.inFolder(async (folder) => {
+      const fetch = async (addresses: string[], except: string[]): Promise<InputFile[]> => {
+        const inputs = await listInputs(addresses, except);
+        if (inputs.length === 0) throw new UserError(`There is no file at ${addresses.join(', ')}. Check the path.`);
+        return pMap(inputs, (input) => fetchInput(input, folder), { concurrency: 8 });
+      };
+      const given = inventory ? await readInventory(sql, await fetch([inventory], []), config.identity) : NO_INVENTORY;
+      const files = await fetch(logs, inventory ? [inventory] : []);
+      const readings = await observe(sql, files, config.input);
+      const days = await sql.rows<{ day: Day }>(
+        `SELECT DISTINCT (epoch_ms(time) // ${DAY_MS})::INTEGER AS day FROM observations`,
+      );
+      await resolveLogins(sql, { days: days.map(({ day }) => day), inventory: given, settings: config.identity });
+      if (printLogins) for await (const lines of loginLines(sql)) await printLogins(lines);
+      return summarise(
+        sql,
+        readings.map((reading, at) => ({ name: files[at].name, ...reading })),
+      );
+    }),
+  );
+}
+
+async function* loginLines(sql: Sql): AsyncGenerator<string[]> {
+  const result = await sql.connection.stream(`
+    SELECT json_merge_patch('{}', json_object('time', replace(strftime(time, '%Y-%m-%dT%H:%M:%S.%gZ'), '.000Z', 'Z'),
+      'user', "user", 'src', src, 'dst', dst, 'actor', actor))::VARCHAR
+    FROM resolved WHERE dropped IS NULL ORDER BY time, src, dst, "user"`);
+  for await (const chunk of result) yield chunk.getColumnValues(0) as string[];
+}
+
+async function summarise(sql: Sql, files: Inspection['files']): Promise<Inspection> {
+  const isAddress = String.raw`regexp_full_match(src, '\d+(\.\d+){3}|.*:.*')`;
+  const [totals] = await sql.rows<Record<'kept' | 'accounts' | 'hosts' | 'unresolved', number>>(`
+    WITH kept AS (FROM resolved WHERE dropped IS NULL),
+    sources AS (SELECT src, count(*) AS logins FROM kept GROUP BY src)
+    SELECT count(*)::DOUBLE AS kept, count(DISTINCT "user")::DOUBLE AS accounts,
+      (SELECT count(*) FROM (SELECT src FROM sources UNION SELECT dst FROM kept))::DOUBLE AS hosts,
+      (SELECT coalesce(sum(logins), 0) FROM sources WHERE ${isAddress})::DOUBLE AS unresolved
+    FROM kept`);
+  const commonest = await sql.rows<{ src: string }>(`
+    SELECT src FROM (SELECT src, count(*) AS logins FROM resolved WHERE dropped IS NULL GROUP BY src)
+    WHERE ${isAddress} ORDER BY logins DESC, src LIMIT 3`);
+  const [span] = await sql.rows<{ firstMs: number; lastMs: number }>(`
+    SELECT epoch_ms(min(time))::DOUBLE AS firstMs, epoch_ms(max(coalesce(until, time)))::DOUBLE AS lastMs
+    FROM observations HAVING count(*) > 0`);
+  const tallies = (which: 'dropped' | 'rejected'): Tally[] =>
+    files.flatMap((file) =>
+      file[which].map((tally) => ({ ...tally, example: `${shortName(file.name)}, ${tally.example}` })),
+    );
+  return {
+    files,
+    funnel: {
+      rowsRead: sum(files.map(({ rowsRead }) => rowsRead)),
+      kept: totals.kept,
+      dropped: mergeTallies([...tallies('dropped'), ...(await droppedLater(sql, files))]),
+      rejected: mergeTallies(tallies('rejected')),
+    },
+    span,
+    accounts: totals.accounts,
+    hosts: totals.hosts,
+    unresolved: { logins: totals.unresolved, commonest: commonest.map(({ src }) => src) },
+  };
+}
+
+async function droppedLater(sql: Sql, files: Inspection['files']): Promise<Tally[]> {
+  const tallies = await sql.rows<{
+    reason: string;
+    rows: number;
+    first: { origin: number; row: number; what: string };
+  }>(`
+    SELECT dropped AS reason, sum("rows")::DOUBLE AS "rows",
+      min({origin: origin, "row": "row"::DOUBLE, what: concat_ws(' ', "user", 'from ' || src, 'at ' || dst)}) AS first
+    FROM resolved WHERE dropped IS NOT NULL GROUP BY dropped`);
+  return tallies.map(({ reason, rows, first: { origin, row, what } }) => ({
+    reason,
+    rows,
+    example: `${shortName(files[origin].name)}, row ${row}${what ? `: ${what.slice(0, 80)}` : ''}`,
+  }));
+}
+
+function shortName(name: string): string {
+  return name.replace(/.*[\\/]/, '');
+}
