@@ -1,0 +1,80 @@
+import type { Random } from '../../numbers/random.ts';
+import { counted } from '../../text/phrases.ts';
+import { ACTIONS, type Action } from '../actions.ts';
+import type { Advice } from '../advice.ts';
+import { solveStage } from '../game/equilibrium.ts';
+import { actionValues } from '../game/stage-game.ts';
+import type { DefenceSettings } from '../settings.ts';
+import { type Incident, STAGES } from './incident.ts';
+import { type Playbook, tablesFor } from './playbook.ts';
+import { stakesOf } from './stakes.ts';
+
+/** An incident, with the chance that it is a real one. */
+export interface Suspicion {
+  incident: Incident;
+  attackChance: number;
+}
+
+/**
+ * Every action, the best first. The actions that the equilibrium mixes are equally good, so the first is drawn from
+ * the mix: an analyst who always takes the first advice is then no more predictable than the game allows.
+ */
+export function advise(playbook: Playbook, suspicion: Suspicion, settings: DefenceSettings, random: Random): Advice[] {
+  const { incident, attackChance } = suspicion;
+  const state = STAGES.indexOf(incident.stage);
+  const stakes = stakesOf(incident, settings);
+  const tables = tablesFor(playbook, state, stakes, attackChance);
+  const { attacker, defender } = solveStage(tables);
+  const worth = actionValues(tables, attacker);
+  const drawn = ACTIONS[random.weighted(defender)];
+
+  const advice = ACTIONS.map((action, at): Advice => {
+    const visits = playbook.stages[state].visits.filter((_, cell) => cell % ACTIONS.length === at);
+    const responses = visits.reduce((total, count) => total + count);
+    return {
+      action,
+      ...explain(action, suspicion),
+      cost: rounded(stakes.costs[at]),
+      benefit: rounded(worth[at] + stakes.costs[at] - worth[ACTIONS.indexOf('watch')]),
+      share: rounded(defender[at]),
+      basis: responses > 0 ? 'experience' : 'simulation',
+      responses,
+    };
+  });
+  return advice.sort(
+    (a, b) =>
+      Number(b.action === drawn) - Number(a.action === drawn) ||
+      b.share - a.share ||
+      b.benefit - b.cost - (a.benefit - a.cost),
+  );
+}
+
+function explain(action: Action, { incident, attackChance }: Suspicion): Pick<Advice, 'target' | 'why'> {
+  const { lastHop, reach, switchedReach, disrupts } = incident;
+  const { user, src, dst } = lastHop;
+  const disruption = `disrupts ${counted(disrupts[action], 'person', 'people')}`;
+  const opened = ({ hosts, critical }: Incident['reach']): string =>
+    `${counted(hosts, 'more host')}${critical > 0 ? `, ${critical} critical` : ''}`;
+  switch (action) {
+    case 'watch':
+      return { target: user, why: `disrupts nobody; the chance of an attack is put at ${percent(attackChance)}` };
+    case 'block': {
+      const prize =
+        switchedReach.account === user ? '' : `, from where another account reaches ${opened(switchedReach)}`;
+      return { target: `${src} -> ${dst}`, why: `cuts the way to ${dst}${prize}; ${disruption}` };
+    }
+    case 'reset':
+      return { target: user, why: `takes back an account that reaches ${opened(reach)}; ${disruption}` };
+    case 'isolate':
+      return { target: src, why: `cuts off the host that the last hop came from; ${disruption}` };
+  }
+}
+
+function percent(chance: number): string {
+  return `${Number((100 * chance).toPrecision(2))}%`;
+}
+
+/** Adding zero turns -0 into 0. */
+function rounded(value: number): number {
+  return Math.round(value * 100) / 100 + 0;
+}

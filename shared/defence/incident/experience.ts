@@ -1,0 +1,75 @@
+import type { Finding } from '../../alerts/finding.ts';
+import { compareText } from '../../text/phrases.ts';
+import { type Day, parseDay } from '../../time/days.ts';
+import type { VerdictClass } from '../../triage/verdict-classes.ts';
+import type { Action } from '../actions.ts';
+import type { DefenceSettings } from '../settings.ts';
+import { attackChance } from './attack-chance.ts';
+import { type Move, type Stage, sizeUp } from './incident.ts';
+import type { Edge, Network } from './network.ts';
+
+/** One line of the response journal. */
+export interface Response {
+  action: Action;
+  /** The last day of logs from before the action, as YYYY-MM-DD. */
+  day: string;
+  enteredAt: string;
+  /** The alert as it stood, so that the response outlives any later change to it. */
+  alert: Pick<Finding, 'id' | 'day' | 'standing' | 'continues' | 'person'> & { hops: Edge[] };
+}
+
+/** One turn of a real incident. Where nothing more was seen, the move is `wait` and the incident counts as contained. */
+export interface Step {
+  alertId: string;
+  /** The day whose logs settled it. */
+  day: Day;
+  stage: Stage;
+  action: Action;
+  move: Move;
+  next: Stage | 'contained';
+  attackChance: number;
+}
+
+/** How many days of logs without a further hop count as silence. */
+export const DAYS_WATCHED = 3;
+
+/** All that is known about the time after a response. */
+export interface Aftermath {
+  /** The days of logs that follow it, up to `DAYS_WATCHED` of them. */
+  days: readonly Day[];
+  findings: readonly Finding[];
+  network: Network;
+  verdict: VerdictClass | undefined;
+}
+
+/** What the attacker did after a response, or undefined if it is too early to say. */
+export function stepAfter(response: Response, aftermath: Aftermath, settings: DefenceSettings): Step | undefined {
+  const { alert, action } = response;
+  const { days, findings, network, verdict } = aftermath;
+  const { stage, lastHop, held } = sizeUp(network, alert.hops);
+  const stolen = new Set(alert.hops.map(({ user }) => user));
+  const turn = { alertId: alert.id, stage, action };
+
+  for (const day of days) {
+    const further = findings
+      .filter((finding) => parseDay(finding.day) === day)
+      .flatMap(({ continues, person, hops }) => {
+        const sameAttacker = continues === alert.id || person === alert.person;
+        const fresh = hops.filter(({ time, dst }) => parseDay(time) > parseDay(response.day) && !held.has(dst));
+        return fresh.filter(({ user, src }) => held.has(src) && (sameAttacker || stolen.has(user)));
+      })
+      .sort((a, b) => Date.parse(a.time) - Date.parse(b.time) || compareText(a.dst, b.dst));
+    if (further.length === 0) continue;
+    const [{ user, src }] = further;
+    return {
+      ...turn,
+      day,
+      move: user !== lastHop.user ? 'switch' : src === lastHop.dst ? 'advance' : 'branch',
+      next: sizeUp(network, [...alert.hops, ...further]).stage,
+      attackChance: attackChance({ ...alert, continues: alert.id }, verdict, settings),
+    };
+  }
+  if (days.length < DAYS_WATCHED) return undefined;
+  const day = days[days.length - 1];
+  return { ...turn, day, move: 'wait', next: 'contained', attackChance: attackChance(alert, verdict, settings) };
+}

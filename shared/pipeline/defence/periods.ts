@@ -1,0 +1,70 @@
+import type { Step } from '../../defence/incident/experience.ts';
+import { type Edge, Network } from '../../defence/incident/network.ts';
+import { drawUpPlaybook, type Playbook } from '../../defence/incident/playbook.ts';
+import { type Rehearsed, rehearse } from '../../defence/incident/rehearsal.ts';
+import { Random } from '../../numbers/random.ts';
+import { type Day, sortedDays } from '../../time/days.ts';
+import type { Run } from '../run.ts';
+import { givenInventory } from '../saved-settings.ts';
+import { edgesTable } from '../tables.ts';
+
+/** The login graph is taken afresh at fixed dates this far apart, so a backfill and nightly runs take the same ones. */
+const PERIOD_DAYS = 14;
+/** From this many days of logs before each of those dates. */
+export const GRAPH_DAYS = 7;
+
+export function periodStart(day: Day): Day {
+  return Math.floor(day / PERIOD_DAYS) * PERIOD_DAYS;
+}
+
+/** One period's login graph and Q-tables. */
+export class Period {
+  readonly network: Network;
+  readonly #start: Day;
+  readonly #rehearsed: Rehearsed[];
+  readonly #playbooks = new Map<string, Playbook>();
+
+  constructor(start: Day, network: Network, run: Run) {
+    this.#start = start;
+    this.network = network;
+    this.#rehearsed = rehearse(network, run.config.defence, new Random(1));
+  }
+
+  /** The days on which the Q-tables change. */
+  editions(steps: readonly Step[]): Day[] {
+    return sortedDays([this.#start, ...steps.map(({ day }) => day).filter((day) => periodStart(day) === this.#start)]);
+  }
+
+  playbookOn(day: Day, steps: readonly Step[]): Playbook {
+    const known = steps.filter((step) => step.day <= day);
+    const key = JSON.stringify(known);
+    const edition = this.editions(known).at(-1) ?? this.#start;
+    const playbook = this.#playbooks.get(key) ?? drawUpPlaybook(this.#rehearsed, known, edition);
+    this.#playbooks.set(key, playbook);
+    return playbook;
+  }
+}
+
+/** A login graph is large, so only the last few are kept. */
+const PERIODS_KEPT = 10;
+const recentPeriods = new WeakMap<Run, Map<Day, Period>>();
+
+/** The period that holds `day`. Stages that run in one process share the work; others get the same result afresh. */
+export async function periodOf(run: Run, day: Day): Promise<Period> {
+  const start = periodStart(day);
+  const recent = recentPeriods.get(run) ?? new Map<Day, Period>();
+  const period = recent.get(start) ?? new Period(start, await loadNetwork(run, start), run);
+  recentPeriods.set(run, new Map([...recent.set(start, period)].slice(-PERIODS_KEPT)));
+  return period;
+}
+
+async function loadNetwork(run: Run, before: Day): Promise<Network> {
+  const days = (await edgesTable.days(run.store)).filter((day) => day < before).slice(-GRAPH_DAYS);
+  // One JSON text crosses into JavaScript several times faster than rows of strings do.
+  const found = await edgesTable.scan(run, days, (relation) =>
+    run.sql.rows<{ json: string }>(`
+      SELECT to_json(list(edge ORDER BY edge)) AS json FROM (SELECT DISTINCT "user", src, dst FROM ${relation}) AS edge`),
+  );
+  const edges: Edge[] = found ? JSON.parse(found[0].json) : [];
+  return new Network(edges, await givenInventory(run.store));
+}
