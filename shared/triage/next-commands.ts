@@ -19,6 +19,10 @@ export function nextCommands({ id, advice }: Alert, store: string): NextCommands
   };
 }
 
+export function takeFileCommand(file: string, store: string): string {
+  return `hoptrace verdict --file ${shellWord(file)} --store ${shellWord(store)}`;
+}
+
 function shellWord(text: string): string {
   return /^[\w./:@+=-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,3 +1,5 @@
+import type { Store } from '../../store/store.ts';
+import { readHead } from '../head.ts';
 import { byRank } from '../../alerts/finding.ts';
 import type { Warehouse } from '../../store/day-table.ts';
 import { compareText } from '../../text/phrases.ts';
@@ -33,4 +35,10 @@ export async function findReviewed(warehouse: Warehouse, id: string): Promise<Li
 /** The days that have anything on any shelf, oldest first. */
 export async function shelvedDays({ store }: Warehouse): Promise<Day[]> {
   return sortedDays((await Promise.all(TABLES.map((table) => table.days(store)))).flat());
+}
+
+/** The newest day that was scored or has an alert. Flows can run ahead of logins, or come without them. */
+export async function newestDay(store: Store): Promise<Day | undefined> {
+  const days = [(await readHead(store)).newestDay, (await alertsTable.days(store)).at(-1)];
+  return sortedDays(days.filter((day) => day !== undefined)).at(-1);
 }

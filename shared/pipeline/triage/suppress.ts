@@ -2,7 +2,7 @@ import { UsageError, UserError } from '../../errors.ts';
 import type { Warehouse } from '../../store/day-table.ts';
 import type { Store } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
-import { type Day, dayRange, formatDay, parseDay } from '../../time/days.ts';
+import { dayRange, formatDay, parseDay } from '../../time/days.ts';
 import { type ListedAlert, onShelf } from '../../triage/shelves.ts';
 import {
   coverage,
@@ -13,10 +13,9 @@ import {
   scopeLike,
   standingSuppressions,
 } from '../../triage/suppressions.ts';
-import { readHead } from '../head.ts';
 import { alertsTable } from '../tables.ts';
 import { currentDecisions, suppressionJournal } from './journals.ts';
-import { findReviewed, readReviewed } from './reviewed-alerts.ts';
+import { findReviewed, newestDay, readReviewed } from './reviewed-alerts.ts';
 
 export interface SuppressionRequest {
   /** An alert whose routes give the scope. */
@@ -109,9 +108,4 @@ export async function listSuppressions(warehouse: Warehouse): Promise<Suppressio
       lastHit: hits.at(-1)?.day,
     };
   });
-}
-
-/** A store that was given only flows has alerts, but no scored day. */
-export async function newestDay(store: Store): Promise<Day | undefined> {
-  return (await readHead(store)).newestDay ?? (await alertsTable.days(store)).at(-1);
 }

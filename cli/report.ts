@@ -1,0 +1,63 @@
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { Command } from 'commander';
+import { UsageError } from '../shared/errors.ts';
+import type { Store } from '../shared/store/store.ts';
+import { parseDay } from '../shared/time/days.ts';
+import { dayArgument, storeOption, wholeNumber } from './options.ts';
+import { print, warn } from './output.ts';
+
+interface ReportOptions {
+  store: string;
+  out?: string;
+  to?: string;
+  days?: number;
+  open: boolean;
+}
+
+const MAX_DAYS = 366;
+
+export const reportCommand = new Command('report')
+  .description('bring the HTML report up to date, print its path, and open it')
+  .addOption(storeOption())
+  .option('--out <file>', 'where to write it (default: in the store, or for S3 in a temporary folder)')
+  .option('--to <day>', 'the last day to cover (default: the newest)', dayArgument)
+  .option('--days <n>', 'how many days to cover (default: 30)', wholeNumber)
+  .option('--no-open', 'do not open a browser, even from a terminal')
+  .action(async ({ store, out, to, days, open }: ReportOptions) => {
+    if (days !== undefined && (days < 1 || days > MAX_DAYS)) throw new UsageError(`--days goes from 1 to ${MAX_DAYS}.`);
+    const { withWarehouse } = await import('../shared/pipeline/existing-store.ts');
+    const { buildReport } = await import('../shared/pipeline/report/index.ts');
+    const { currentDecisions } = await import('../shared/pipeline/triage/journals.ts');
+    const path = await withWarehouse(store, async (warehouse) => {
+      const last = to === undefined ? undefined : parseDay(to);
+      const page = await buildReport(warehouse, await currentDecisions(warehouse.store), { last, count: days });
+      return out === undefined ? saveByDefault(warehouse.store, page) : saveAs(resolve(out), page);
+    });
+    print(path);
+    if (open && process.stdout.isTTY) await openInBrowser(path);
+  });
+
+async function saveByDefault(store: Store, page: string): Promise<string> {
+  const { REPORT_KEY } = await import('../shared/pipeline/report/index.ts');
+  const { isS3 } = await import('../shared/store/open-store.ts');
+  if (isS3(store.address(''))) return saveAs(join(await mkdtemp(join(tmpdir(), 'hoptrace-')), 'report.html'), page);
+  await store.write(REPORT_KEY, page);
+  return store.address(REPORT_KEY);
+}
+
+async function saveAs(path: string, page: string): Promise<string> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, page);
+  return path;
+}
+
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer' };
+
+async function openInBrowser(path: string): Promise<void> {
+  const { spawn } = await import('node:child_process');
+  spawn(OPENERS[process.platform] ?? 'xdg-open', [path], { stdio: 'ignore', detached: true })
+    .on('error', () => warn('No browser could be started. Open the file yourself.'))
+    .unref();
+}

@@ -1,0 +1,135 @@
+import { createHash } from 'node:crypto';
+import type { Alert } from '../alerts/alert.ts';
+import { byRank } from '../alerts/finding.ts';
+import { compareText, counted, formatCount } from '../text/phrases.ts';
+import { nextCommands, takeFileCommand } from '../triage/next-commands.ts';
+import { describeReadiness } from '../triage/readiness.ts';
+import { statusOf } from '../triage/review-notes.ts';
+import { onShelf } from '../triage/shelves.ts';
+import { UNREVIEWED, VERDICT_CLASSES, VERDICT_MEANINGS } from '../triage/verdict-classes.ts';
+import { alertStory, copyable, statusChip } from './alert-story.ts';
+import type { ReportContents } from './contents.ts';
+import { healthPage, warningsOf } from './health-page.ts';
+import { html, Markup } from './html.ts';
+import { SCRIPT } from './script.ts';
+import { STYLES } from './styles.ts';
+
+/** One self-contained page. Its policy lets nothing load or run but its own script and styles. */
+export function renderReport(contents: ReportContents): string {
+  const lists = listsOf(contents);
+  const { days, store } = contents;
+  const policy = `default-src 'none'; script-src '${hashOf(SCRIPT)}'; style-src '${hashOf(STYLES)}'; base-uri 'none'`;
+  // A story is parsed with the page, but costs no layout until it is opened.
+  const stories = lists.flatMap(({ shown }) =>
+    shown.map((alert) => html`<template id="story-${alert.id}">${alertStory(alert, store)}</template>`),
+  );
+  return html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}"><title>hoptrace ${days.at(-1)?.day}</title>
+<style>${new Markup(STYLES)}</style></head><body>
+${header(contents, lists)}
+<noscript><p class="banner">This report needs JavaScript. It loads nothing from the network.</p></noscript>
+<main id="desk"><div id="queue">${CONTROLS}${lists.map(listOf(store))}</div>
+<div id="reader"><article id="story" tabindex="-1"></article>${verdictBar(store)}</div></main>
+<main id="health-page" hidden>${healthPage(contents)}</main>
+${KEYS}${stories}<script>${new Markup(SCRIPT)}</script></body></html>
+`.text;
+}
+
+interface List {
+  id: string;
+  name: string;
+  all: Alert[];
+  shown: Alert[];
+  /** What to say when it is empty, and the flag of `hoptrace alerts` that lists the whole of it. */
+  empty: string;
+  flag: string;
+}
+
+/** Past these, the newest days' worst are shown. */
+const ALERTS_SHOWN = 1000;
+const OTHERS_SHOWN = 100;
+
+function listsOf(contents: ReportContents): List[] {
+  const ranked = contents.alerts.toSorted((a, b) => compareText(b.day, a.day) || byRank(a, b));
+  const raised = onShelf(ranked, 'alerts');
+  const list = (id: string, name: string, all: Alert[], empty: string, flag = ''): List => {
+    return { id, name, all, empty, flag, shown: all.slice(0, flag ? OTHERS_SHOWN : ALERTS_SHOWN) };
+  };
+  const ofKind = (kind: Alert['kind']): Alert[] => raised.filter((alert) => alert.kind === kind);
+  return [
+    list('alerts', 'Alerts', ofKind('path'), whyNoAlerts(contents)),
+    list('p2p', 'P2P hosts', ofKind('p2p'), 'No P2P host was reported. Finding them takes flow logs and some labels.'),
+    list('near-misses', 'Near misses', onShelf(ranked, 'near-misses'), 'No near misses.', '--near-misses'),
+    list('suppressed', 'Suppressed', onShelf(ranked, 'suppressed'), 'No alert is suppressed.', '--suppressed'),
+  ];
+}
+
+function whyNoAlerts({ learnedDays, days }: ReportContents): string {
+  const withLogs = days.filter(({ rows }) => rows > 0).length;
+  const judged = withLogs > 0 ? `No alerts in ${counted(withLogs, 'day')} of logs.` : 'No data for these days.';
+  return describeReadiness(learnedDays) ?? judged;
+}
+
+function header(contents: ReportContents, lists: readonly List[]): Markup {
+  const { days, alerts, learnedDays } = contents;
+  const open = onShelf(alerts, 'alerts').filter((alert) => statusOf(alert) === UNREVIEWED).length;
+  const warnings = warningsOf(contents);
+  const tabs = lists.map(({ id, name, all }) => html`<a href="#${id}">${name} <b>${formatCount(all.length)}</b></a>`);
+  const span = days.length > 0 && `${days[0].day} to ${days[days.length - 1].day} · ${formatCount(open)} to review`;
+  const banners = [describeReadiness(learnedDays), ...warnings.slice(0, 1)].map(
+    (text) => text && html`<a class="banner" href="#health">${text}</a>`,
+  );
+  return html`<header><h1>${LOGO}hoptrace</h1>
+<nav aria-label="Sections">${tabs}<a href="#health">Health ${warnings.length > 0 && html`<b class="threat">${warnings.length}</b>`}</a></nav>
+<p>${span}</p><button id="theme" title="Light or dark (t)" aria-label="Light or dark">◐</button><button id="help" title="Keys (?)" aria-label="Keys">?</button></header>${banners}`;
+}
+
+function listOf(store: string): (list: List) => Markup {
+  return ({ id, name, all, shown, empty, flag }) => {
+    const left = all.length - shown.length;
+    const more = html`<p class="more">${formatCount(left)} more: <code>hoptrace alerts ${flag}</code> lists them.</p>`;
+    return html`<section class="list" id="list-${id}" aria-label="${name}" data-empty="${empty}" hidden><div>${shown.map((alert) => row(alert, store))}</div>${left > 0 && more}</section>`;
+  };
+}
+
+function row(alert: Alert, store: string): Markup {
+  const { id, day, score, standing, title, person, host, hops, review } = alert;
+  const names = new Set([id, day, person, host, ...hops.flatMap(({ user, src, dst }) => [user, src, dst])]);
+  const facts = [hops.length > 0 && counted(hops.length, 'hop'), ...(review?.tags ?? [])].filter(Boolean).join(' · ');
+  return html`<a class="row" href="#${id}" data-id="${id}" data-score="${String(score)}" data-status="${statusOf(alert)}" data-names="${[...names].join(' ')}" data-command="${nextCommands(alert, store).verdict('CLASS')}">
+<span class="score ${standing}">${score.toFixed(2)}</span><span class="title">${title}</span><span class="about"><span>${day}${facts && ` · ${facts}`}</span>${statusChip(alert)}</span></a>`;
+}
+
+function verdictBar(store: string): Markup {
+  const buttons = VERDICT_CLASSES.map(
+    (name, at) =>
+      html`<button class="${name}" value="${name}" title="${VERDICT_MEANINGS[name]}" aria-pressed="false"><kbd>${at + 1}</kbd>${name}</button>`,
+  );
+  return html`<div id="verdict"><div id="classes" role="group" aria-label="Verdict">${buttons}<input id="reason" placeholder="Reason (r)" aria-label="Reason"></div>
+<div id="pending" hidden><div class="command" id="one"><span>To record it</span>${copyable('')}</div>
+<div class="command" id="many"><button id="save"></button>${copyable(takeFileCommand('verdicts.csv', store))}</div></div></div>`;
+}
+
+const LOGO = html`<svg width="30" height="18" viewBox="0 0 30 18" aria-hidden="true"><path d="M3 14Q9 -2 15 14Q21 -2 27 14"/><circle class="own" cx="3" cy="14" r="3"/><circle class="own" cx="15" cy="14" r="3"/><circle class="threat" cx="27" cy="14" r="3"/></svg>`;
+
+const CONTROLS = html`<div id="controls"><input id="search" type="search" placeholder="Account, host or day (/)" aria-label="Filter">
+<label><input id="worst" type="checkbox"> Worst first</label><label><input id="open" type="checkbox"> Unreviewed only</label></div>`;
+
+const SHORTCUTS = [
+  ['j, k', 'Next and previous alert'],
+  ['[, ]', 'Previous and next section'],
+  ['1 to 6', 'Choose a verdict'],
+  ['r', 'Write the reason'],
+  ['c', 'Copy the command that records it'],
+  ['s', 'Save every chosen verdict as CSV'],
+  ['/', 'Filter'],
+  ['t', 'Light or dark'],
+];
+
+const KEYS = html`<dialog id="keys"><h3>Keys</h3><table>${SHORTCUTS.map(([keys, effect]) => html`<tr><td><kbd>${keys}</kbd></td><td>${effect}</td></tr>`)}</table>
+<p>A score ranks alerts. It is not a probability.</p><form method="dialog"><button>Close</button></form></dialog>`;
+
+function hashOf(text: string): string {
+  return `sha256-${createHash('sha256').update(text).digest('base64')}`;
+}
