@@ -49,13 +49,13 @@ export function castAt(nowMs: number, terrain: Terrain, inventory: Inventory, na
   const admins = listed.length > 0 ? listed : widest.slice(0, Math.ceil(ADMIN_SHARE * humans.length));
   const adminAccounts = new Set(admins.map(({ account }) => account));
   const byPerson = groupBy(humans, ({ account }) => owners.get(account) ?? account);
-  const bySource = groupBy(recent, ({ src }) => src);
+  const daysFrom = new Map<Id, number>();
+  for (const { user, src, days } of recent) if (!services.has(user)) daysFrom.set(src, (daysFrom.get(src) ?? 0) + days);
 
   const victims = [...byPerson].flatMap(([account, held]) => {
     const own = new Set([account, ...held.map((one) => one.account)]);
     const [host, edges] = busiestSource(held.flatMap((one) => one.edges));
-    const others = (bySource.get(host) ?? []).filter(({ user }) => !own.has(user) && !services.has(user));
-    const isTheirs = daysOf(edges) >= OWNER_SHARE * (daysOf(edges) + daysOf(others));
+    const isTheirs = daysOf(edges) >= OWNER_SHARE * (daysFrom.get(host) ?? 0);
     const isSettled = edges.some(({ firstMs }) => nowMs - firstMs >= SETTLED_MS);
     if (!isTheirs || !isSettled || (roles.get(host) ?? 'client') !== 'client') return [];
     return { account, host, accounts: own, isAdmin: [...own].some((one) => adminAccounts.has(one)) };

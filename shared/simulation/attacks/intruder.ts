@@ -1,3 +1,4 @@
+import { groupBy } from '../../numbers/lists.ts';
 import type { Random } from '../../numbers/random.ts';
 import type { Id, Step } from '../../paths/login.ts';
 import { DAY_MS, HOUR_MS } from '../../time/days.ts';
@@ -17,6 +18,8 @@ export interface Break {
 /** A hop that the intruder could make until `untilMs`. */
 export interface Move extends Omit<Step, 'timeMs'> {
   untilMs: number;
+  /** Under `priorEdges`, whether this very account has made the hop lately. Such moves are preferred. */
+  blendsIn: boolean;
 }
 
 const CACHED_MS = 7 * DAY_MS;
@@ -56,15 +59,17 @@ export class Intruder {
     const forever = Number.POSITIVE_INFINITY;
     const held = new Map([...this.#lootOn(src), [account, forever]]);
     if (src === victim.host) for (const own of victim.accounts) held.set(own, forever);
-    const trodden = this.#tactics.priorEdges && new Set(this.#recent(terrain.outOf(src)).map(({ dst }) => dst));
+    const { priorEdges } = this.#tactics;
+    const trodden = groupBy(priorEdges ? this.#recent(terrain.outOf(src)) : [], ({ dst }) => dst);
     return [...held].flatMap(([user, untilMs]) => {
+      const isOpen = (dst: Id): boolean => dst !== src && dst !== victim.host && (!priorEdges || trodden.has(dst));
       const isWorthIt = (dst: Id): boolean =>
         !this.isStolen(user) || (this.isNewToVictim(dst) && !cast.bastions.has(dst));
-      const reach = [...new Set(this.#recent(terrain.usedBy(user)).map(({ dst }) => dst))];
-      const open = reach.filter(
-        (dst) => dst !== src && dst !== victim.host && isWorthIt(dst) && (!trodden || trodden.has(dst)),
-      );
-      return this.#some(open).map((dst) => ({ user, src, dst, untilMs }));
+      const reach = new Set(this.#recent(terrain.usedBy(user)).map(({ dst }) => dst));
+      return this.#some([...reach].filter((dst) => isOpen(dst) && isWorthIt(dst))).map((dst) => {
+        const blendsIn = trodden.get(dst)?.some((edge) => edge.user === user) ?? false;
+        return { user, src, dst, untilMs, blendsIn };
+      });
     });
   }
 

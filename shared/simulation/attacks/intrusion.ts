@@ -44,6 +44,7 @@ function roam(intruder: Intruder, { victim, cast, startMs, random }: Break, aggr
     if (cast.bastions.has(here.dst)) choices = preferring(choices, ({ src }) => src === here.dst);
     if (aggressive) choices = preferring(choices, ({ user }) => user === here.user);
     choices = preferring(choices, ({ src }) => src === here.dst || src === victim.host);
+    choices = preferring(choices, ({ blendsIn }) => blendsIn);
     if (choices.length === 0) break;
     const { user, src, dst } = random.pick(choices);
     steps.push({ timeMs, user, src, dst });
@@ -63,10 +64,8 @@ function shortestRoute(intruder: Intruder, { victim, startMs }: Break, isGoal: (
     const route = routes[next];
     const last = route.at(-1);
     const timeMs = last ? intruder.nextTime(last.timeMs) : startMs;
-    for (const { user, src, dst, untilMs } of intruder.movesFrom(
-      last?.dst ?? victim.host,
-      last?.user ?? victim.account,
-    )) {
+    const moves = intruder.movesFrom(last?.dst ?? victim.host, last?.user ?? victim.account);
+    for (const { user, src, dst, untilMs } of moves.sort((a, b) => Number(b.blendsIn) - Number(a.blendsIn))) {
       if (timeMs > untilMs || reached.has(dst)) continue;
       const step = { timeMs, user, src, dst };
       if (isGoal(step)) return [...route, step];

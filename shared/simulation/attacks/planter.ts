@@ -35,6 +35,8 @@ interface Appointment {
 }
 
 const VICTIMS_TRIED = 25;
+/** Casting reads the whole graph, and who owns what changes slowly. */
+const RECAST_MS = 5 * DAY_MS;
 const POSTPONEMENT_MS = 17 * HOUR_MS;
 
 /** Plants attacks in any login history, in one pass. Each is worked out from the real logins before its start. */
@@ -47,6 +49,7 @@ export class AttackPlanter {
   readonly #struck = new Set<Id>();
   /** Latest first. */
   readonly #diary: Appointment[] = [];
+  #casting: { cast: Cast; untilMs: number } | undefined;
 
   constructor(options: PlantingOptions) {
     const { kinds, firstDay, lastDay, seed } = options;
@@ -68,10 +71,8 @@ export class AttackPlanter {
 
   /** Like `plant`, but only works out the attacks that start on this day. */
   plan(logins: DayLogins): void {
-    const { names, inventory } = this.#options;
     const diary = this.#diary;
     let seen = 0;
-    let cast: Cast | undefined;
     while (diary.length > 0 && diary[diary.length - 1].startMs < (logins.day + 1) * DAY_MS) {
       const { kind, startMs: bookedMs } = diary.pop() as Appointment;
       // The history may have no logins on the day that was booked.
@@ -83,8 +84,7 @@ export class AttackPlanter {
       const upTo = placeAt(logins, startMs);
       this.#terrain.observe(logins, seen, upTo);
       seen = upTo;
-      cast ??= castAt(startMs, this.#terrain, inventory, names);
-      if (!this.#strike(kind, startMs, cast)) this.#book({ kind, startMs: startMs + POSTPONEMENT_MS });
+      if (!this.#strike(kind, startMs)) this.#book({ kind, startMs: startMs + POSTPONEMENT_MS });
     }
     if (diary.length > 0) this.#terrain.observe(logins, seen);
   }
@@ -95,8 +95,17 @@ export class AttackPlanter {
     this.#diary.splice(place + 1, 0, appointment);
   }
 
-  #strike(kind: AttackKind, startMs: number, cast: Cast): boolean {
+  #castAt(nowMs: number): Cast {
+    const { inventory, names } = this.#options;
+    if (!this.#casting || nowMs > this.#casting.untilMs) {
+      this.#casting = { cast: castAt(nowMs, this.#terrain, inventory, names), untilMs: nowMs + RECAST_MS };
+    }
+    return this.#casting.cast;
+  }
+
+  #strike(kind: AttackKind, startMs: number): boolean {
     const { names, lastDay } = this.#options;
+    const cast = this.#castAt(startMs);
     const random = this.#random;
     const suitable = random.shuffle(cast.victims.filter(({ isAdmin }) => isAdmin === (kind === 'from-admin')));
     const freshFirst = suitable.sort(

@@ -1,0 +1,88 @@
+import { mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { Random } from '../../shared/numbers/random.ts';
+import type { DayLogins } from '../../shared/paths/login.ts';
+import { rawLogWriter } from '../../shared/pipeline/simulation/raw-log.ts';
+import { writeWorld } from '../../shared/pipeline/simulation/write-world.ts';
+import type { Company } from '../../shared/simulation/company/index.ts';
+import { LoginLog } from '../../shared/simulation/company/login-log.ts';
+import { Sql } from '../../shared/sql/sql.ts';
+import { formatCount } from '../../shared/text/phrases.ts';
+import { formatDay } from '../../shared/time/days.ts';
+import { medianOfThree, printBeside, scaled, timeBareScan, timeNight } from './beside.ts';
+import { benchFolder, timeHoptrace } from './measure.ts';
+
+const SEED = 9001;
+
+await largeNight();
+await oldStore();
+await tenTimesTheRows();
+
+/** The history has the same people and edges as the night, but fewer repeated logins, so that it is quick to make. */
+async function largeNight() {
+  const people = scaled(12_000);
+  const { folder, logs, store, company, backfill } = await world({ people, days: 31, noise: 0 });
+  const night = join(logs, `${formatDay(company.lastDay)}.parquet`);
+  rmSync(night);
+  backfill();
+  const logins = busyLastDay(company, 150 * people);
+  const rows = await Sql.using(async (sql) => {
+    const write = await rawLogWriter(sql, company.names, company.truth);
+    return write(night, { logins, benign: logins, noise: 9 });
+  });
+  printBeside(
+    `One night of ${formatCount(rows)} rows, ${formatCount(people)} people, after 30 days of history`,
+    ['hoptrace run', timeNight(logs, store)],
+    ['DuckDB scan, filter, group', medianOfThree(() => timeBareScan(night))],
+    'at most 3x, and 2 GB',
+  );
+  rmSync(folder, { recursive: true });
+}
+
+function busyLastDay(company: Company, wanted: number) {
+  const { day, timeMs, user, src, dst } = [...company.days()].at(-1) as DayLogins;
+  const log = new LoginLog(company.names, new Random(SEED), wanted / timeMs.length - 1);
+  for (const [at, time] of timeMs.entries()) log.login(time, user[at], src[at], dst[at]);
+  return log.take(day);
+}
+
+/** Old logs stay in the folder, as they would in a bucket. */
+async function oldStore() {
+  const people = scaled(600);
+  const { folder, logs, store, backfill } = await world({ people, days: 365, noise: 1 });
+  const future = join(folder, 'future');
+  renameSync(logs, future);
+  mkdirSync(logs);
+  const files = readdirSync(future).sort();
+  const arriveUpTo = (night: number) => {
+    for (const file of files.slice(readdirSync(logs).length, night)) renameSync(join(future, file), join(logs, file));
+  };
+  const [young, old] = [65, 365].map((night) => {
+    arriveUpTo(night - 1);
+    backfill();
+    arriveUpTo(night);
+    return timeNight(logs, store);
+  });
+  printBeside(`One night of ${formatCount(people)} people`, ['night 365', old], ['night 65', young], 'at most 1.2x');
+}
+
+async function tenTimesTheRows() {
+  const backfillOf = async (people: number): Promise<Parameters<typeof printBeside>[1]> => {
+    const { rows, backfill } = await world({ people, days: 40, noise: 1 });
+    return [`${formatCount(people)} people, ${formatCount(rows)} rows`, backfill()];
+  };
+  printBeside(
+    'A backfill of 40 days',
+    await backfillOf(10 * scaled(600)),
+    await backfillOf(scaled(600)),
+    'at most 12x',
+  );
+}
+
+async function world(options: { people: number; days: number; noise: number }) {
+  const folder = benchFolder();
+  const { company, rows } = await writeWorld(folder, { ...options, seed: SEED, attacks: [] });
+  const [logs, store, inventory] = ['logins', 'store', 'inventory'].map((name) => join(folder, name));
+  const backfill = () => timeHoptrace('run', logs, '--inventory', inventory, '--store', store);
+  return { folder, logs, store, company, rows, backfill };
+}
