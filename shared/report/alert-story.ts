@@ -14,7 +14,8 @@ export function alertStory(alert: Alert, store: string): Markup {
   const { id, day, score, standing, title, hops, reasons, continues } = alert;
   const notes = reviewNotes(alert);
   const techniques = techniquesOf(alert).map(
-    (each) => html`<a class="chip" href="${techniqueUrl(each)}" rel="noreferrer" target="_blank">${each.id} ${each.name}</a>`,
+    (each) =>
+      html`<a class="chip" href="${techniqueUrl(each)}" rel="noreferrer" target="_blank">${each.id} ${each.name}</a>`,
   );
   return html`<h2>${title}</h2>
 <p class="facts"><span class="chip ${standing}">${STANDING_NAMES[standing]} · ${score.toFixed(2)}</span>${statusChip(alert)}${techniques}

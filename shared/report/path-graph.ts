@@ -2,24 +2,40 @@ import type { Alert } from '../alerts/alert.ts';
 import { sum } from '../numbers/lists.ts';
 import { printable } from '../text/terminal.ts';
 import { html, type Markup } from './html.ts';
-import { type Arrival, pathTree, type Stop } from './path-tree.ts';
+import { type Arrival, arrivalsOf, pathTree, type Stop } from './path-tree.ts';
 
 /** Sizes in pixels. Names are set in a 12px monospace font, so their width is known without a browser. */
 const CHARACTER = 7.3;
-const BOX_HEIGHT = 30;
-const BEND = 34;
 const BADGE = 9;
-const MARGIN = 12;
-
-/** A drawing wider than this would shrink past reading. */
-const WIDEST = 1250;
+const MARGIN = 22;
 const LONGEST_NAME = 22;
 
-/** The path as a left-to-right graph, and as an outline for narrow screens and very long paths. */
+interface Style {
+  rowHeight: number;
+  boxHeight: number;
+  bend: number;
+  zoom: number;
+  /** Without them, a key gives each account's colour. */
+  labels: boolean;
+}
+
+const ROOMY: Style = { rowHeight: 46, boxHeight: 30, bend: 34, zoom: 1.2, labels: true };
+const COMPACT: Style = { rowHeight: 27, boxHeight: 21, bend: 24, zoom: 1, labels: false };
+const MOST_ROOMY_HOPS = 12;
+
+/** A drawing shrinks to fit the page up to this width, and past it scrolls. */
+const WIDEST = 1250;
+
+/** The path as a left-to-right graph. On a phone, a short path is an outline instead. */
 export function pathGraph(alert: Alert): Markup {
   const roots = pathTree(alert);
-  const drawing = draw(roots, new Set(alert.usualHosts));
-  return html`${drawing}<div class="outline ${drawing && 'narrow-only'}">${outline(roots)}</div>`;
+  const usual = new Set(alert.usualHosts);
+  if (alert.hops.length <= MOST_ROOMY_HOPS) {
+    return html`<div class="drawing roomy">${draw(roots, usual, ROOMY)}</div><div class="outline">${outline(roots)}</div>`;
+  }
+  const accounts = new Map(arrivalsOf(alert).map(({ user, colour }) => [user, colour]));
+  const keys = [...accounts].map(([user, colour]) => html`<span class="key ${colour}">${user}</span>`);
+  return html`<p class="legend">${keys}</p><div class="drawing">${draw(roots, usual, COMPACT)}</div>`;
 }
 
 interface Placed {
@@ -36,24 +52,22 @@ interface Column {
   boxWidth: number;
 }
 
-function draw(roots: readonly Stop[], usual: ReadonlySet<string>): Markup | undefined {
-  const { placed, rows } = place(roots);
-  const columns = measure(placed);
-  const last = columns[columns.length - 1];
-  const width = last.boxX + last.boxWidth + MARGIN;
-  if (width > WIDEST) return undefined;
-  const rowHeight = rows > 8 ? 36 : 54;
-  const yOf = ({ row }: Placed): number => 2 * MARGIN + 6 + row * rowHeight;
-  const height = 4 * MARGIN + 8 + (rows - 1) * rowHeight;
+type Point = [x: number, y: number];
 
+function draw(roots: readonly Stop[], usual: ReadonlySet<string>, style: Style): Markup {
+  const { placed, rows } = place(roots);
+  const columns = measure(placed, style);
+  const rightOf = (column: number): number => columns[column].boxX + columns[column].boxWidth;
+  const yOf = ({ row }: Placed): number => MARGIN + row * style.rowHeight;
+  const [width, height] = [rightOf(columns.length - 1) + 1, 2 * MARGIN + (rows - 1) * style.rowHeight];
   const lines = placed.map((each) => {
     const { stop, parent, column } = each;
-    if (!parent || !stop.arrival) return undefined;
-    const start = columns[parent.column];
-    return line(stop.arrival, [start.boxX + start.boxWidth, yOf(parent)], columns[column], yOf(each));
+    const start: Point | undefined = parent && [rightOf(parent.column), yOf(parent)];
+    return start && stop.arrival && line(stop.arrival, start, columns[column], yOf(each), style);
   });
-  const boxes = placed.map((each) => box(each.stop, columns[each.column], yOf(each), usual));
-  return html`<svg class="graph" role="img" aria-label="The path, as a graph. The timeline lists its hops." width="${width * 1.2}" viewBox="0 0 ${width} ${height}">${lines}${boxes}</svg>`;
+  const boxes = placed.map((each) => box(each.stop, columns[each.column], yOf(each), usual, style));
+  const [fit, zoom] = width > WIDEST ? ['', 0.9] : ['fitted', style.zoom];
+  return html`<svg class="graph ${fit}" role="img" aria-label="The path, as a graph. The timeline lists its hops." width="${width * zoom}" viewBox="0 0 ${width} ${height}">${lines}${boxes}</svg>`;
 }
 
 /** Each end of a branch takes a row, and a stop lies midway between its first and last branch. */
@@ -71,21 +85,21 @@ function place(roots: readonly Stop[]): { placed: Placed[]; rows: number } {
   return { placed, rows };
 }
 
-function measure(placed: readonly Placed[]): Column[] {
+function measure(placed: readonly Placed[], { bend, labels }: Style): Column[] {
   const widths: { line: number; box: number }[] = [];
   for (const { stop, column } of placed) {
-    const label = stop.arrival?.newAccount ? textWidth(labelOf(stop.arrival)) : 0;
+    const label = labels && stop.arrival?.newAccount ? textWidth(labelOf(stop.arrival)) + 4 : 0;
     widths[column] ??= { line: 0, box: 0 };
-    widths[column].line = Math.max(widths[column].line, column === 0 ? 0 : BEND + 2 * BADGE + label + 20);
-    widths[column].box = Math.max(widths[column].box, textWidth(shortened(stop.host)) + 24);
+    widths[column].line = Math.max(widths[column].line, column === 0 ? 0 : bend + 2 * BADGE + label + 16);
+    widths[column].box = Math.max(widths[column].box, textWidth(shortened(stop.host)) + 20);
   }
   return widths.map(({ line, box }, at) => {
-    const left = MARGIN + sum(widths.slice(0, at).map((before) => before.line + before.box));
-    return { lineX: left + BEND, boxX: left + line, boxWidth: box };
+    const left = 1 + sum(widths.slice(0, at).map((before) => before.line + before.box));
+    return { lineX: left + bend, boxX: left + line, boxWidth: box };
   });
 }
 
-function line(hop: Arrival, [x, y]: [number, number], { lineX, boxX }: Column, endY: number): Markup {
+function line(hop: Arrival, [x, y]: Point, { lineX, boxX }: Column, endY: number, { labels }: Style): Markup {
   const middle = (x + lineX) / 2;
   const badgeX = lineX + BADGE;
   const badge = hop.switched
@@ -94,20 +108,20 @@ function line(hop: Arrival, [x, y]: [number, number], { lineX, boxX }: Column, e
   return html`<g class="${hopClasses(hop)}"><title>${hop.user}: ${hop.src} to ${hop.dst}</title>
 <path class="line" d="M${x} ${y}C${middle} ${y} ${middle} ${endY} ${lineX} ${endY}H${boxX - 8}"/>
 <path class="head" d="M${boxX - 1} ${endY}l-9 -5v10z"/>${badge}<text class="number" x="${badgeX}" y="${endY + 3.5}">${hop.number}</text>
-${hop.newAccount && html`<text class="account" x="${badgeX + BADGE + 5}" y="${endY - 8}">${labelOf(hop)}</text>`}</g>`;
+${labels && hop.newAccount && html`<text class="account" x="${badgeX + BADGE + 5}" y="${endY - 8}">${labelOf(hop)}</text>`}</g>`;
 }
 
-function box({ host, arrival }: Stop, { boxX, boxWidth }: Column, y: number, usual: ReadonlySet<string>): Markup {
+function box({ host, arrival }: Stop, { boxX, boxWidth }: Column, y: number, usual: ReadonlySet<string>, { boxHeight }: Style): Markup {
   const colour = arrival && !usual.has(host) ? arrival.colour : 'home';
-  return html`<g class="host ${colour}"><title>${host}</title><rect x="${boxX}" y="${y - BOX_HEIGHT / 2}" width="${boxWidth}" height="${BOX_HEIGHT}" rx="7"/><text x="${boxX + boxWidth / 2}" y="${y + 4}">${shortened(host)}</text></g>`;
+  return html`<g class="host ${colour}"><title>${host}</title><rect x="${boxX}" y="${y - boxHeight / 2}" width="${boxWidth}" height="${boxHeight}" rx="7"/><text x="${boxX + boxWidth / 2}" y="${y + 4}">${shortened(host)}</text></g>`;
 }
 
-/** A stop's last branch goes on at the same depth, so that a long chain needs no room to the right. */
+/** Only a fork is indented, so that a chain needs no room to the right. */
 function outline(stops: readonly Stop[]): Markup[] {
   return stops.map(({ host, arrival, onward }) => {
-    const branches = onward.slice(0, -1).map((next) => html`<div class="branch">${outline([next])}</div>`);
+    const branches = outline(onward).map((next) => (onward.length > 1 ? html`<div class="branch">${next}</div>` : next));
     const step = arrival && html`<p class="step ${hopClasses(arrival)}">${hopBadge(arrival)} ${labelOf(arrival)}</p>`;
-    return html`${step}<p class="stop ${arrival?.colour ?? 'home'}">${host}</p>${branches}${outline(onward.slice(-1))}`;
+    return html`${step}<p class="stop ${arrival?.colour ?? 'home'}">${host}</p>${branches}`;
   });
 }
 
@@ -127,7 +141,9 @@ function labelOf({ user, switched }: Arrival): string {
 function shortened(name: string): string {
   const letters = [...printable(name)];
   const half = LONGEST_NAME / 2;
-  return (letters.length > LONGEST_NAME ? [...letters.slice(0, half), '…', ...letters.slice(1 - half)] : letters).join('');
+  return (letters.length > LONGEST_NAME ? [...letters.slice(0, half), '…', ...letters.slice(1 - half)] : letters).join(
+    '',
+  );
 }
 
 function textWidth(text: string): number {

@@ -10,7 +10,6 @@ let list;
 let current;
 
 const visibleRows = () => all('.row:not([hidden])', list);
-const goTo = (name) => location.replace('#' + name);
 
 /** The address names a section or an alert, so a link can point at either. */
 function route() {
@@ -105,7 +104,10 @@ async function copy(button) {
 
 function step(items, from, by) {
   const next = items[items.indexOf(from) + by];
-  if (next) goTo(next.hash.slice(1));
+  if (!next) return;
+  location.replace(next.hash);
+  // The event comes later, and the next key must not act on the alert that was just left.
+  route();
 }
 
 function switchTheme() {

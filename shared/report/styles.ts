@@ -13,7 +13,8 @@ const COLOURS = `
 [data-theme=dark] { color-scheme: dark }
 .own, .expected, .info { --tone: var(--blue) }
 .other-0, .overwhelming, .malicious, .threat, .unreadable { --tone: var(--red) }
-.other-1, .alert, .suspicious, .open, .warning, .banner { --tone: var(--amber) }
+.other-1, .alert, .suspicious, .warning, .banner { --tone: var(--amber) }
+.open { --tone: #e3a23b }
 .other-2, .unsure { --tone: var(--violet) }
 .other-3 { --tone: var(--pink) }
 .benign, .low-risk, .cleared { --tone: var(--green) }
@@ -109,7 +110,9 @@ summary { color: var(--soft); font-size: 13px }
 #save { color: var(--blue); font-weight: 550 }`;
 
 const PATH = `
-.graph { display: block; max-width: 100%; margin: 0 auto; font: 12px var(--mono) }
+.drawing { overflow-x: auto }
+.graph { display: block; margin: 0 auto; font: 12px var(--mono) }
+.graph.fitted { max-width: 100% }
 .graph .line { fill: none; stroke: var(--tone); stroke-width: 1.8 }
 .graph .new .line { stroke-dasharray: 5 3.5 }
 .graph .head, .graph .badge, .graph .account { fill: var(--tone) }
@@ -120,12 +123,15 @@ const PATH = `
 span.badge { display: inline-grid; place-items: center; width: 22px; height: 22px; background: var(--tone); color: var(--card);
   font: 700 10.5px var(--mono); white-space: nowrap; clip-path: circle(43%) }
 span.diamond { width: 28px; height: 28px; margin: -3px; clip-path: polygon(50% 0, 100% 50%, 50% 100%, 0 50%) }
-.outline { overflow-x: auto; font: 12.5px var(--mono) }
-.narrow-only { display: none }
+.outline { display: none; overflow-x: auto; font: 12.5px var(--mono) }
 .stop { width: fit-content; padding: 4px 10px; border: 1px solid var(--tone); border-radius: 7px; background: var(--tint) }
 .step { margin-left: 14px; padding: 7px 0 7px 8px; border-left: 2px solid var(--tone); color: var(--tone); font-weight: 600 }
 .step.new { border-left-style: dashed }
-.branch { min-width: 200px; margin-left: 14px; padding: 0 0 6px 8px; border-left: 2px solid var(--rule) }
+.branch { position: relative; min-width: 200px; margin-left: 14px; border-left: 2px solid var(--rule) }
+.branch > .step:first-child { margin: 0; padding: 10px 0 3px 20px; border: 0 }
+.branch > .step:first-child::before { position: absolute; top: 20px; left: 0; width: 18px; border-top: 2px solid; content: '' }
+.branch > .step.new:first-child::before { border-top-style: dashed }
+.branch > :not(:first-child) { translate: 20px }
 figcaption { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 8px 20px; margin-top: 10px; padding-top: 10px; border-top: 1px solid var(--rule) }
 .usual, .legend { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 6px; color: var(--soft); font-size: 12px }
 .usual code { padding: 0 6px; border: 1px solid var(--rule); border-radius: 5px; font-size: 11.5px }
@@ -153,12 +159,13 @@ const PHONE = `
   header > p { font-size: 11.5px; line-height: 1.25 }
   nav { order: 1; width: 100% }
   nav a { padding: 10px 8px 8px }
-  #help, #classes kbd, .reading #queue, body:not(.reading) #desk:not(.bare) #reader, .graph, .timeline thead, .track { display: none }
+  #help, #classes kbd, .reading #queue, body:not(.reading) #desk:not(.bare) #reader, .roomy, .timeline thead, .track { display: none }
   #queue { width: 100%; border: 0 }
   #story, #verdict, #health-page { padding: 12px }
   #classes button { flex: 1 1 30% }
   h2 { font-size: 17px }
-  .narrow-only { display: block }
+  .outline { display: block }
+  .graph.fitted { max-width: none }
   .timeline tr { display: grid; grid-template-columns: 30px 1fr auto; padding: 6px 0 }
   .timeline td { grid-column: 2 / 4; padding: 0 }
   .timeline td:first-child { grid-area: 1 / 1 / 4 / 2 }

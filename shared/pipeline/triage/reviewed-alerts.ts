@@ -1,12 +1,12 @@
-import type { Store } from '../../store/store.ts';
-import { readHead } from '../head.ts';
 import { byRank } from '../../alerts/finding.ts';
 import type { Warehouse } from '../../store/day-table.ts';
+import type { Store } from '../../store/store.ts';
 import { compareText } from '../../text/phrases.ts';
 import { type Day, parseDay, sortedDays } from '../../time/days.ts';
 import { applyDecisions, type Decisions } from '../../triage/decisions.ts';
 import type { ListedAlert } from '../../triage/shelves.ts';
 import { findAlert } from '../find-alert.ts';
+import { readHead } from '../head.ts';
 import { alertsTable, nearMissesTable, retiredAlertsTable } from '../tables.ts';
 import { currentDecisions } from './journals.ts';
 
