@@ -111,7 +111,13 @@ function line(hop: Arrival, [x, y]: Point, { lineX, boxX }: Column, endY: number
 ${labels && hop.newAccount && html`<text class="account" x="${badgeX + BADGE + 5}" y="${endY - 8}">${labelOf(hop)}</text>`}</g>`;
 }
 
-function box({ host, arrival }: Stop, { boxX, boxWidth }: Column, y: number, usual: ReadonlySet<string>, { boxHeight }: Style): Markup {
+function box(
+  { host, arrival }: Stop,
+  { boxX, boxWidth }: Column,
+  y: number,
+  usual: ReadonlySet<string>,
+  { boxHeight }: Style,
+): Markup {
   const colour = arrival && !usual.has(host) ? arrival.colour : 'home';
   return html`<g class="host ${colour}"><title>${host}</title><rect x="${boxX}" y="${y - boxHeight / 2}" width="${boxWidth}" height="${boxHeight}" rx="7"/><text x="${boxX + boxWidth / 2}" y="${y + 4}">${shortened(host)}</text></g>`;
 }
@@ -119,7 +125,9 @@ function box({ host, arrival }: Stop, { boxX, boxWidth }: Column, y: number, usu
 /** Only a fork is indented, so that a chain needs no room to the right. */
 function outline(stops: readonly Stop[]): Markup[] {
   return stops.map(({ host, arrival, onward }) => {
-    const branches = outline(onward).map((next) => (onward.length > 1 ? html`<div class="branch">${next}</div>` : next));
+    const branches = outline(onward).map((next) =>
+      onward.length > 1 ? html`<div class="branch">${next}</div>` : next,
+    );
     const step = arrival && html`<p class="step ${hopClasses(arrival)}">${hopBadge(arrival)} ${labelOf(arrival)}</p>`;
     return html`${step}<p class="stop ${arrival?.colour ?? 'home'}">${host}</p>${branches}`;
   });
