@@ -4,6 +4,9 @@ import { demoCommand } from './demo.ts';
 import { evaluateCommand } from './evaluate.ts';
 import { explainCommand } from './explain.ts';
 import { gameCommand } from './game/index.ts';
+import { inspectCommand } from './inspect.ts';
+import { reportCommand } from './report.ts';
+import { respondCommand } from './respond.ts';
 import { runCommand } from './run.ts';
 import { simulateCommand } from './simulate.ts';
 import { startCommand } from './start.ts';
@@ -14,11 +17,14 @@ import { verdictCommand } from './verdict.ts';
 /** In the order that `--help` lists them. Each loads its heavy modules only when it runs. */
 export const commands: Command[] = [
   demoCommand,
+  inspectCommand,
   runCommand,
   alertsCommand,
   explainCommand,
+  reportCommand,
   verdictCommand,
   suppressCommand,
+  respondCommand,
   simulateCommand,
   evaluateCommand,
   gameCommand,
