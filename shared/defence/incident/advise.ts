@@ -1,3 +1,4 @@
+import { sum } from '../../numbers/lists.ts';
 import type { Random } from '../../numbers/random.ts';
 import { counted } from '../../text/phrases.ts';
 import { ACTIONS, type Action } from '../actions.ts';
@@ -6,6 +7,7 @@ import { solveStage } from '../game/equilibrium.ts';
 import { actionValues } from '../game/stage-game.ts';
 import type { DefenceSettings } from '../settings.ts';
 import { type Incident, STAGES } from './incident.ts';
+import { oddsOf } from './odds.ts';
 import { type Playbook, tablesFor } from './playbook.ts';
 import { stakesOf } from './stakes.ts';
 
@@ -23,14 +25,14 @@ export function advise(playbook: Playbook, suspicion: Suspicion, settings: Defen
   const { incident, attackChance } = suspicion;
   const state = STAGES.indexOf(incident.stage);
   const stakes = stakesOf(incident, settings);
-  const tables = tablesFor(playbook, state, stakes, attackChance);
+  const tables = tablesFor(playbook, { state, stakes, odds: oddsOf(incident) }, attackChance);
   const { attacker, defender } = solveStage(tables);
   const worth = actionValues(tables, attacker);
   const drawn = ACTIONS[random.weighted(defender)];
 
   const advice = ACTIONS.map((action, at): Advice => {
     const visits = playbook.stages[state].visits.filter((_, cell) => cell % ACTIONS.length === at);
-    const responses = visits.reduce((total, count) => total + count);
+    const responses = sum(visits);
     return {
       action,
       ...explain(action, suspicion),

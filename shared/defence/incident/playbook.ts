@@ -6,7 +6,8 @@ import { type Solution, solveGame } from '../game/solve-game.ts';
 import type { StageGame } from '../game/stage-game.ts';
 import type { Step } from './experience.ts';
 import { MOVES, STAGES, TYPES } from './incident.ts';
-import type { Odds, Rehearsed } from './rehearsal.ts';
+import { noOdds, type Odds } from './odds.ts';
+import type { Rehearsed } from './rehearsal.ts';
 import type { Stakes } from './stakes.ts';
 
 /** A company's own game, solved for its typical real incident. The states follow `STAGES`. */
@@ -15,11 +16,17 @@ export interface Playbook extends Solution {
 }
 
 interface PlaybookStage {
-  /** For each (move, action) cell: the chance of success, where play goes, and how many real steps were seen. */
-  succeeds: number[];
-  transitions: Outcomes[];
+  /** For each (move, action) cell: what the real steps came to, by weight, and how many were seen. */
+  experience: Odds[];
   visits: number[];
   simulatedVisits: number;
+}
+
+/** All that sets one turn's payoffs: its stage, and either one alert's stakes and odds or the typical incident's. */
+interface Turn {
+  state: number;
+  stakes: Stakes;
+  odds: readonly Odds[];
 }
 
 const DISCOUNT = 0.9;
@@ -32,61 +39,64 @@ const HALF_LIFE_DAYS = 365;
 export function drawUpPlaybook(rehearsed: readonly Rehearsed[], steps: readonly Step[], day: Day): Playbook {
   const stages = rehearsed.map(({ odds, turns }, state): PlaybookStage => {
     const own = steps.filter((step) => step.stage === STAGES[state] && step.day <= day);
-    const counts = countOutcomes(odds, own, day);
-    const totals = counts.map(({ moved, stalled, contained }) => sum(moved) + stalled + contained);
     const visits = odds.map(() => 0);
     for (const { move, action } of own) visits[cellOf(MOVES.indexOf(move), action)]++;
-    return {
-      succeeds: counts.map(({ moved }, cell) => sum(moved) / totals[cell]),
-      transitions: counts.map(({ moved, stalled }, cell) =>
-        moved.map((count, next) => ({ state: next, chance: (count + (next === state ? stalled : 0)) / totals[cell] })),
-      ),
-      visits,
-      simulatedVisits: turns,
-    };
+    return { experience: countOutcomes(odds, own, day), visits, simulatedVisits: turns };
   });
-  const rewards = stages.map((stage, state) => rewardsOf(stage, rehearsed[state].stakes));
-  return {
-    ...solveGame({ discount: DISCOUNT, rewards, transitions: stages.map((stage) => stage.transitions) }),
-    stages,
-  };
+  const models = rehearsed.map(({ stakes, odds }, state) => modelOf({ state, stakes, odds }, stages[state].experience));
+  const [rewards, transitions] = [models.map((model) => model.rewards), models.map((model) => model.transitions)];
+  return { ...solveGame({ discount: DISCOUNT, rewards, transitions }), stages };
 }
 
 /**
- * The Q-tables of one alert: its own stakes this turn, and the typical incident's after that. If the alert is false,
- * the action's cost is all that is lost.
+ * The Q-tables of one alert: its own stakes and odds this turn, and the typical incident's after that. If the alert is
+ * false, the action's cost is all that is lost.
  */
-export function tablesFor(playbook: Playbook, state: number, stakes: Stakes, attackChance: number): StageGame {
-  const stage = playbook.stages[state];
-  const values = playbook.equilibria.map(({ value }) => value);
-  const real = lookAhead(rewardsOf(stage, stakes), stage.transitions, values, DISCOUNT);
+export function tablesFor({ stages, equilibria }: Playbook, turn: Turn, attackChance: number): StageGame {
+  const { rewards, transitions } = modelOf(turn, stages[turn.state].experience);
+  const values = equilibria.map(({ value }) => value);
+  const real = lookAhead(rewards, transitions, values, DISCOUNT);
   const defender = real.defender.map(
-    (payoff, at) => attackChance * payoff - (1 - attackChance) * stakes.costs[at % ACTIONS.length],
+    (payoff, at) => attackChance * payoff - (1 - attackChance) * turn.stakes.costs[at % ACTIONS.length],
   );
   return { ...real, defender };
 }
 
 /** The attacker gains the harm that it does, so that the advice rests on no guess about what else it wants. */
-function rewardsOf({ succeeds, transitions }: PlaybookStage, { prior, losses, drain, costs }: Stakes): StageGame {
-  const drains = transitions.map((outcomes) => (drain > 0 ? drain * sum(outcomes.map(({ chance }) => chance)) : 0));
+function modelOf(turn: Turn, experience: readonly Odds[]): { rewards: StageGame; transitions: Outcomes[] } {
+  const { prior, losses, drain, costs } = turn.stakes;
+  const cells = turn.odds.map((simulated, cell) => blend(simulated, experience[cell]));
   const attacker: number[] = [];
   const defender: number[] = [];
-  for (let at = 0; at < TYPES.length * succeeds.length; at++) {
-    const cell = at % succeeds.length;
-    const harm = succeeds[cell] * losses[Math.floor(at / ACTIONS.length)] + drains[cell];
+  for (let at = 0; at < TYPES.length * cells.length; at++) {
+    const { stalled, contained } = cells[at % cells.length];
+    const harm = (1 - stalled - contained) * losses[Math.floor(at / ACTIONS.length)] + (1 - contained) * drain;
     attacker.push(harm);
     defender.push(-harm - costs[at % ACTIONS.length]);
   }
-  return { prior, moves: MOVES.length, actions: ACTIONS.length, attacker, defender };
+  return {
+    rewards: { prior, moves: MOVES.length, actions: ACTIONS.length, attacker, defender },
+    transitions: cells.map(({ moved, stalled }) =>
+      moved.map((chance, state) => ({ state, chance: state === turn.state ? chance + stalled : chance })),
+    ),
+  };
 }
 
-/** Adds real steps to the simulated odds. Each weighs as much as the chance that its alert was an attack. */
+function blend(simulated: Odds, real: Odds): Odds {
+  const weight = sum(real.moved) + real.stalled + real.contained;
+  if (weight === 0) return simulated;
+  const mix = (chance: number, count: number): number =>
+    (SIMULATION_WEIGHT * chance + count) / (SIMULATION_WEIGHT + weight);
+  return {
+    moved: simulated.moved.map((chance, next) => mix(chance, real.moved[next])),
+    stalled: mix(simulated.stalled, real.stalled),
+    contained: mix(simulated.contained, real.contained),
+  };
+}
+
+/** Each step weighs as much as the chance that its alert was an attack. */
 function countOutcomes(simulated: readonly Odds[], steps: readonly Step[], day: Day): Odds[] {
-  const counts = simulated.map(({ moved, stalled, contained }) => ({
-    moved: moved.map((chance) => SIMULATION_WEIGHT * chance),
-    stalled: SIMULATION_WEIGHT * stalled,
-    contained: SIMULATION_WEIGHT * contained,
-  }));
+  const counts = noOdds();
   for (const step of steps) {
     const { move, action, next, attackChance } = step;
     const freshness = 0.5 ** ((day - step.day) / HALF_LIFE_DAYS);

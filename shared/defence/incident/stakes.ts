@@ -14,7 +14,7 @@ export interface Stakes {
 }
 
 /** The most hosts that a spreading attacker takes in one turn. */
-export const SPREAD_HOSTS = 4;
+const SPREAD_HOSTS = 4;
 
 /** The share of a critical host's loss that is suffered again for each turn that it stays in the attacker's hands. */
 const DRAIN = 0.25;
@@ -39,5 +39,10 @@ function lossTo(type: AttackerType, { hosts, critical }: Reach, settings: Defenc
   if (hosts === 0) return hostLossHours;
   if (type === 'target') return critical > 0 ? criticalHostLossHours : hostLossHours;
   const meanLoss = hostLossHours + ((criticalHostLossHours - hostLossHours) * critical) / hosts;
-  return meanLoss * (type === 'spread' ? Math.min(hosts, SPREAD_HOSTS) : 1);
+  return meanLoss * hostsTaken(type, hosts);
+}
+
+/** How many of the hosts that lie open an attacker takes in one turn. */
+export function hostsTaken(type: AttackerType, open: number): number {
+  return Math.min(open, type === 'spread' ? SPREAD_HOSTS : 1);
 }

@@ -1,0 +1,57 @@
+import { ACTIONS } from '../../shared/defence/actions.ts';
+import { effectOf } from '../../shared/defence/incident/odds.ts';
+import { LEARNERS, OPPONENTS } from '../../shared/defence/learning/choices.ts';
+import { loadGame } from '../../shared/pipeline/defence/load-game.ts';
+import { columns } from '../../shared/text/terminal.ts';
+import { companyNetwork } from '../defence/company-network.ts';
+import { cohort } from '../defence/learning-curves.ts';
+import {
+  always,
+  followAdvice,
+  leakyEffect,
+  lossToBestReply,
+  meanLoss,
+  type Policy,
+  singleAgentQ,
+} from '../defence/trial.ts';
+import { referencePath } from '../support/reference.ts';
+
+const [g9, drifted] = await Promise.all(
+  ['g9', 'g9-drifted'].map((name) => loadGame(referencePath(`data/games/${name}.json`))),
+);
+const learning = LEARNERS.flatMap((learner) =>
+  OPPONENTS.map((opponent) => {
+    const { errorAfter } = cohort(g9, learner, opponent);
+    const errors = [errorAfter(200), cohort(g9, learner, opponent, 1000).errorAfter(200)];
+    errorAfter(800);
+    errors.push(errorAfter(300, drifted));
+    const plays = cohort(g9, learner, opponent).playsToReach(0.06);
+    return [learner, opponent, String(plays), ...errors.map((error) => error.toFixed(3))];
+  }),
+);
+console.log('G9, median error over 50 seeds');
+const heading = ['learner', 'attacker', 'plays to 0.06', 'at 200', 'at 200, 1,000 seeds', '300 after a drift'];
+console.log(columns([heading, ...learning], [2, 3, 4, 5]).join('\n'));
+
+const INCIDENTS = 4000;
+console.log('\nHours lost on an alert: to attackers with habits / to the best reply');
+for (const [people, seed] of [
+  [600, 1],
+  [150, 2],
+]) {
+  const network = companyNetwork(people, seed);
+  const assumed = { network, effect: effectOf };
+  const leaky = { network, effect: leakyEffect };
+  const policies: Record<string, Policy> = {
+    advice: followAdvice(network),
+    'single-agent Q-learning': singleAgentQ(assumed, 200_000),
+    ...Object.fromEntries(ACTIONS.map((action) => [`always ${action}`, always(action)])),
+  };
+  const rows = Object.entries(policies).map(([name, policy]) => {
+    const losses = [meanLoss(assumed, policy, INCIDENTS), lossToBestReply(assumed, policy, INCIDENTS)];
+    return [name, ...[...losses, meanLoss(leaky, policy, INCIDENTS)].map((loss) => loss.toFixed(1))];
+  });
+  console.log(
+    columns([[`${people} people`, 'habits', 'best reply', 'habits, leaky actions'], ...rows], [1, 2, 3]).join('\n'),
+  );
+}
