@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-const SLOW_SUITES = ['aws', 'browser', 'reference'];
+const SLOW_SUITES = ['aws', 'browser', 'package', 'reference'];
 
 export default defineConfig({
   test: {
@@ -22,6 +22,8 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'unit',
+          // The CDK's own validation takes seconds, and the aws suite runs it.
+          env: { CDK_VALIDATION: 'false' },
           globalSetup: [],
           include: ['test/**/*.test.ts'],
           exclude: SLOW_SUITES.map((name) => `test/${name}/**`),

@@ -12,7 +12,7 @@ const execution = z.object({ arn: z.string(), startedAt: z.string(), input: z.un
 const eventSchema = z.discriminatedUnion('action', [
   // The configuration comes in the state machine's definition, since it may not fit in Lambda's 4 KB of environment.
   z.object({ action: z.literal('open'), execution, config: z.string() }),
-  z.object({ action: z.literal('close'), execution }),
+  z.object({ action: z.literal('close'), runId: z.string() }),
   z.object({
     action: z.literal('abandon'),
     execution,
@@ -26,7 +26,7 @@ const metrics = new Metrics({ namespace: METRIC_NAMESPACE, serviceName: setting(
 export async function handler(raw: unknown, context: Context): Promise<unknown> {
   const stopMeter = startMeter(context);
   const event = eventSchema.parse(raw);
-  const runId = runIdOf(event.execution);
+  const runId = event.action === 'close' ? event.runId : runIdOf(event.execution);
   logger.appendKeys({ runId });
   if (event.action === 'abandon') {
     const cause = causeOf(event.failure);
@@ -45,7 +45,7 @@ export async function handler(raw: unknown, context: Context): Promise<unknown> 
   }
   // This Task, and the execution's start and end.
   await stopMeter(runId, 3);
-  const measures = await measureRun(store, await closeRun(store, event.execution));
+  const measures = await measureRun(store, await closeRun(store, runId, Date.now()));
   for (const [name, value] of Object.entries(measures)) metrics.addMetric(name, 'Count', value);
   metrics.publishStoredMetrics();
   return { runId, ...measures };

@@ -20,7 +20,7 @@ const settingsSchema = z
     email: z.email(),
     keyArn: z.string(),
     schedule: z.string().regex(/^(cron|rate)\(.+\)$/, 'Give cron(...) or rate(...)'),
-    uploadIntervalMinutes: z.int().min(0),
+    uploadIntervalMinutes: z.number().positive(),
     memoryMb: z.number(),
     concurrency: z.number(),
     architecture: z.enum(['x86_64', 'arm64']),
@@ -49,6 +49,6 @@ new Hoptrace(stack, 'Default', {
     : undefined,
   encryptionKey: keyArn ? Key.fromKeyArn(stack, 'Key', keyArn) : undefined,
   schedule: schedule ? ScheduleExpression.expression(schedule) : undefined,
-  uploadInterval: minutes === undefined ? undefined : Duration.minutes(minutes),
+  uploadInterval: minutes ? Duration.seconds(Math.ceil(60 * minutes)) : undefined,
   architecture: settings.architecture === 'arm64' ? Architecture.ARM_64 : undefined,
 });

@@ -2,6 +2,7 @@ import { Stack } from 'aws-cdk-lib';
 import { CfnDatabase, CfnTable } from 'aws-cdk-lib/aws-glue';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
+import { qTablesTable } from '../shared/pipeline/defence/tables.ts';
 import {
   alertsTable,
   edgesTable,
@@ -28,7 +29,7 @@ const TABLES: Record<string, Record<string, string>> = {
   [loginsTable.name]: { time: 'timestamp', ...EDGE, actor: 'string', origin: 'string', row: 'bigint' },
   [edgesTable.name]: { ...EDGE, logins: 'bigint' },
   ...Object.fromEntries(
-    [alertsTable, nearMissesTable, retiredAlertsTable].map(({ name, schema }) => [
+    [alertsTable, nearMissesTable, retiredAlertsTable, qTablesTable].map(({ name, schema }) => [
       name,
       Object.fromEntries(columnTypes(schema, HIVE).filter(([column]) => column !== 'day')),
     ]),

@@ -26,7 +26,6 @@ const SILENT_HOURS = 26;
 /** Alarms for each way in which "no alerts" could mean "not looking", and a dashboard. */
 export class Monitoring extends Construct {
   readonly topic: Topic;
-  readonly #alarms: cloudwatch.Alarm[] = [];
 
   constructor(scope: Construct, id: string, { name, machine, deadLetters, statusCommand }: MonitoringProps) {
     super(scope, id);
@@ -42,6 +41,7 @@ export class Monitoring extends Construct {
     );
     const metric = (metricName: MetricName, options = HOUR): cloudwatch.Metric =>
       new cloudwatch.Metric({ namespace: METRIC_NAMESPACE, metricName, dimensionsMap: { service: name }, ...options });
+    const lost = deadLetters.metricApproximateNumberOfMessagesVisible({ ...HOUR, statistic: 'Maximum' });
     const more = `See \`${statusCommand}\`.`;
 
     this.#alarmOnAny('RunFailed', machine.metricFailed(HOUR), `A run failed. ${more}`);
@@ -49,7 +49,7 @@ export class Monitoring extends Construct {
     this.#alarmOnAny('SourceQuiet', metric('QuietSources'), `A log source has gone quiet. ${more}`);
     this.#alarmOnAny(
       'DeadLetters',
-      deadLetters.metricApproximateNumberOfMessagesVisible({ ...HOUR, statistic: 'Maximum' }),
+      lost,
       'An upload event or a nightly start was lost. `hoptrace start` reads whatever was missed; then purge the queue.',
     );
     this.#alarmOnNone('NoRun', machine.metricSucceeded(HOUR), `No run has finished for ${SILENT_HOURS} hours. ${more}`);
@@ -60,12 +60,12 @@ export class Monitoring extends Construct {
     new cloudwatch.Dashboard(this, 'Dashboard', {
       defaultInterval: Duration.days(28),
       widgets: [
-        [new cloudwatch.AlarmStatusWidget({ alarms: this.#alarms, width: 24 })],
         [graph('New alerts a day', metric('NewAlerts', DAY)), graph('Rows read a day', metric('RowsRead', DAY))],
         [
           graph('Runs a day', machine.metricSucceeded(DAY), machine.metricFailed(DAY)),
           graph('Longest execution, with its wait', machine.metricTime({ ...DAY, statistic: 'Maximum' })),
         ],
+        [graph('Faults in the input', metric('UnreadableInputs'), metric('QuietSources')), graph('Dead letters', lost)],
       ],
     });
   }
@@ -93,6 +93,5 @@ export class Monitoring extends Construct {
   #alarm(id: string, props: Omit<cloudwatch.AlarmProps, 'threshold' | 'evaluationPeriods'>): void {
     const alarm = new cloudwatch.Alarm(this, id, { ...props, threshold: 0, evaluationPeriods: SILENT_HOURS });
     alarm.addAlarmAction(new SnsAction(this.topic));
-    this.#alarms.push(alarm);
   }
 }

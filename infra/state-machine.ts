@@ -24,17 +24,17 @@ export function stateMachine(scope: Construct, parts: MachineParts): sfn.StateMa
     startedAt: JsonPath.executionStartTime,
     input: JsonPath.objectAt('$$.Execution.Input'),
   };
-  const gate = (action: string, more = {}): LambdaInvoke =>
-    task(scope, `${action} run`, parts.gate, { action, execution, ...more });
+  const gate = (action: string, payload: object): LambdaInvoke =>
+    task(scope, `${action} run`, parts.gate, { action, ...payload });
 
-  const abandon = gate('abandon', { failure: JsonPath.entirePayload }).next(
+  const abandon = gate('abandon', { execution, failure: JsonPath.entirePayload }).next(
     new sfn.Fail(scope, 'failed', { error: 'RunFailed', causePath: '$.cause' }),
   );
   const stages = STAGES.reduceRight<sfn.IChainable>(
     (next, stage) => (fansOut(stage) ? fanOutStates : serialStates)(scope, stage, parts, next),
-    gate('close'),
+    gate('close', { runId: JsonPath.stringAt('$.runId') }),
   );
-  const open = gate('open', { config: JSON.stringify(parts.config) }).addCatch(abandon);
+  const open = gate('open', { execution, config: JSON.stringify(parts.config) }).addCatch(abandon);
   const wait = new sfn.Wait(scope, 'wait for its turn', { time: sfn.WaitTime.secondsPath('$.waitSeconds') });
   const admitted = new sfn.Choice(scope, 'admitted?')
     .when(Condition.isPresent('$.runId'), new sfn.Parallel(scope, 'stages').branch(stages).addCatch(abandon))

@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
 import { NATIVE_PACKAGES } from '../infra/native-packages.ts';
 
@@ -17,11 +17,7 @@ for (const stale of ['dist/chunks', 'dist/lambda']) rmSync(stale, { recursive: t
 await Promise.all([
   build({
     ...common,
-    entryPoints: {
-      cli: 'cli/main.ts',
-      cdk: 'infra/index.ts',
-      ...(existsSync('shared/index.ts') && { index: 'shared/index.ts' }),
-    },
+    entryPoints: { cli: 'cli/main.ts', index: 'shared/index.ts', cdk: 'infra/index.ts' },
     outdir: 'dist',
     packages: 'external',
     target: 'node20',

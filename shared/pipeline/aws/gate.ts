@@ -51,8 +51,7 @@ export async function openRun(
 }
 
 /** The last step of an execution that went well: empties the inbox, adds the cost to the summary, frees the store. */
-export async function closeRun(unfenced: Store, execution: Execution): Promise<CostedSummary> {
-  const runId = runIdOf(execution);
+export async function closeRun(unfenced: Store, runId: string, nowMs: number): Promise<CostedSummary> {
   const summary = (await readDocument<CostedSummary>(unfenced, summaryKey(runId))) as CostedSummary;
   // This step is repeated if its answer is lost.
   const { lease } = await readLease(unfenced);
@@ -61,7 +60,7 @@ export async function closeRun(unfenced: Store, execution: Execution): Promise<C
   const store = fenced(unfenced, runId);
   const { inbox, sweep } = await readBrief(store, runId);
   await removeAll(unfenced, inbox);
-  if (sweep) await noteSweep(store, sweep, dayOf(Date.parse(execution.startedAt)));
+  if (sweep) await noteSweep(store, sweep, dayOf(nowMs));
   await store.remove(FAILURE_KEY);
   const costed = { ...summary, cost: await costOf(store, runId) };
   for (const key of [summaryKey(runId), LATEST_SUMMARY_KEY]) await writeDocument(store, key, costed);

@@ -48,7 +48,7 @@ async function nextStart(store: Store, nowMs: number, intervalMs: number): Promi
     const found = await store.read(NEXT_START_KEY);
     const lastMs = found ? parseDocument<number>(found.bytes) : Number.NEGATIVE_INFINITY;
     if (lastMs > nowMs + CLOCK_SKEW_MS) return lastMs;
-    const startMs = Math.max(nowMs + SETTLE_MS, lastMs + intervalMs);
+    const startMs = Math.max(nowMs + Math.min(SETTLE_MS, intervalMs), lastMs + intervalMs);
     try {
       await store.write(NEXT_START_KEY, JSON.stringify(startMs), { version: found?.version });
       return startMs;

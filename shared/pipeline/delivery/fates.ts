@@ -30,7 +30,7 @@ export function decideFates(
     const accounts = [...new Set([...toldAccounts, ...alert.hops.map(({ user }) => user)])];
     const overwhelming = wasOverwhelming || alert.standing === 'overwhelming';
     const isNews = told.length === 0 || accounts.length > toldAccounts.size || overwhelming !== wasOverwhelming;
-    const isSettled = isSilent(day) || review?.suppressedBy !== undefined || review?.verdict !== undefined;
+    const isSettled = isSilent(day) || review?.suppressedBy !== undefined || review?.verdict?.unjudgedHops === 0;
     const entry: Entry = {
       id,
       day,

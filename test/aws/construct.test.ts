@@ -1,0 +1,138 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { App, Stack, Validations } from 'aws-cdk-lib';
+import { Key } from 'aws-cdk-lib/aws-kms';
+import { Bucket } from 'aws-cdk-lib/aws-s3';
+import { AwsSolutionsChecks } from 'cdk-nag';
+import { expect, it } from 'vitest';
+import { Hoptrace, type HoptraceProps } from '../../infra/index.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { runPipeline } from '../../shared/pipeline/local-runner.ts';
+import { fileList } from '../../shared/sql/quote.ts';
+import { Sql } from '../../shared/sql/sql.ts';
+import { FolderStore } from '../../shared/store/folder-store.ts';
+import { synthesize } from '../infra/support/synthesize.ts';
+import { type Json, StackTemplate } from '../infra/support/template.ts';
+import { smallCompany } from '../support/company.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { allows } from './support/iam.ts';
+
+const keyArn = (name: string) => `arn:aws:kms:us-east-1:123456789012:key/${name}`;
+
+const withOwnBucketAndKeys = (stack: Stack): HoptraceProps => ({
+  logBucket: Bucket.fromBucketAttributes(stack, 'Theirs', {
+    bucketName: 'theirs',
+    encryptionKey: Key.fromKeyArn(stack, 'TheirKey', keyArn('theirs')),
+  }),
+  logPrefix: '/auth/',
+  encryptionKey: Key.fromKeyArn(stack, 'OurKey', keyArn('ours')),
+  email: 'soc@example.com',
+});
+
+const newStack = () =>
+  new Stack(new App({ outdir: scratchFolder(), context: { 'aws:cdk:bundling-stacks': [] } }), 'Hoptrace');
+
+const template = synthesize(scratchFolder(), { bundle: false, props: withOwnBucketAndKeys });
+
+it('satisfies cdk-nag, twice in one stack, and would not with a careless bucket beside it', () => {
+  const nag = (addMore: (stack: Stack) => unknown) => {
+    const stack = newStack();
+    new Hoptrace(stack, 'Plain');
+    addMore(stack);
+    const app = stack.node.root as App;
+    Validations.of(app).addPlugins(new AwsSolutionsChecks(app));
+    return () => app.synth();
+  };
+
+  expect(nag((stack) => new Hoptrace(stack, 'Keyed', withOwnBucketAndKeys(stack)))).not.toThrow();
+  expect(nag((stack) => new Bucket(stack, 'Careless'))).toThrow();
+});
+
+it("hears of an existing bucket's uploads through EventBridge, and touches neither its notifications nor its policy", () => {
+  const types = Object.values<Json>(template.raw.Resources).map(({ Type }) => Type);
+  expect(types.filter((type) => /S3|Custom/.test(type))).toEqual(['AWS::S3::Bucket', 'AWS::S3::BucketPolicy']);
+  expect(template.all('Events::Rule')[0].EventPattern.detail).toEqual({
+    bucket: { name: ['theirs'] },
+    object: { key: [{ prefix: 'auth/' }] },
+  });
+});
+
+it("lets every function use the store's key, and only the one that reads logs use theirs", () => {
+  const mayUse = (action: string, key: string) =>
+    template.all('Lambda::Function').filter((f) => allows(template.statementsOf(f), { action, resource: keyArn(key) }));
+
+  expect(mayUse('kms:Decrypt', 'ours')).toHaveLength(5);
+  expect(mayUse('kms:GenerateDataKey', 'ours')).toHaveLength(5);
+  expect(mayUse('kms:Decrypt', 'theirs')).toMatchObject([{ id: expect.stringMatching(/^LogWorker/) }]);
+  expect(mayUse('kms:GenerateDataKey', 'theirs')).toEqual([]);
+});
+
+it('refuses plain HTTP on every bucket, queue and topic', () => {
+  const policies = ['S3::BucketPolicy', 'SQS::QueuePolicy', 'SNS::TopicPolicy'].flatMap((type) => template.all(type));
+  expect(policies).toHaveLength(
+    ['S3::Bucket', 'SQS::Queue', 'SNS::Topic'].flatMap((type) => template.all(type)).length,
+  );
+  for (const { PolicyDocument } of policies) {
+    const denial = { Effect: 'Deny', Condition: { Bool: { 'aws:SecureTransport': 'false' } } };
+    expect(PolicyDocument.Statement).toContainEqual(expect.objectContaining(denial));
+  }
+});
+
+it.each([
+  [{ memoryMb: 512 }, /memoryMb/],
+  [{ firstDay: '5 June' }, /firstDay/],
+  [{ config: { bugdet: 3 } }, /bugdet: there is no such key/],
+])('refuses %j at synthesis', (props, message) => {
+  expect(() => new Hoptrace(newStack(), 'Default', props as HoptraceProps)).toThrow(message);
+});
+
+it('describes to Athena the columns that the files have', async () => {
+  const { logins, inventory } = await smallCompany();
+  const store = new FolderStore(scratchFolder());
+  await runPipeline({ logs: [logins], inventory, store: store.address('') });
+  const asHive = (type: string) => {
+    const plain = { VARCHAR: 'string', INTEGER: 'int' }[type] ?? type.toLowerCase();
+    return type.endsWith('[]') ? 'array' : plain.split('(')[0];
+  };
+
+  const checked = [];
+  for (const { TableInput: table } of template.all('Glue::Table')) {
+    const [file] = await store.list(`${table.Name}/`);
+    if (!file) continue;
+    const query = `DESCRIBE FROM read_parquet(${fileList([store.address(file.key)])}, hive_partitioning = false)`;
+    const columns = await Sql.using((sql) => sql.rows<Json>(query));
+    expect(table.StorageDescriptor.Columns.map(({ Name, Type }: Json) => [Name, Type.split('<')[0]])).toEqual(
+      columns.map(({ column_name, column_type }) => [column_name.toLowerCase(), asHive(column_type)]),
+    );
+    checked.push(table.Name);
+  }
+  expect(checked).toEqual(expect.arrayContaining(['logins', 'edges', 'alerts']));
+});
+
+it('works from an installed package, for a platform whose binaries npm did not install, as on a Mac', () => {
+  const project = scratchFolder();
+  for (const part of ['dist', 'package.json'])
+    cpSync(part, join(project, 'node_modules/hoptrace', part), { recursive: true });
+  for (const name of Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) {
+    mkdirSync(dirname(join(project, 'node_modules', name)), { recursive: true });
+    symlinkSync(resolve('node_modules', name), join(project, 'node_modules', name));
+  }
+  writeFileSync(
+    join(project, 'app.mjs'),
+    `import { App, Stack, aws_lambda } from 'aws-cdk-lib';
+     import { Hoptrace } from 'hoptrace/cdk';
+     const app = new App({ outdir: 'out' });
+     new Hoptrace(new Stack(app, 'Hoptrace'), 'Mine', { architecture: aws_lambda.Architecture.ARM_64 });
+     app.synth();`,
+  );
+
+  execFileSync(process.execPath, ['app.mjs'], { cwd: project, env: { ...process.env, CDK_VALIDATION: 'false' } });
+
+  const installed = new StackTemplate(join(project, 'out'));
+  const code = installed.codeOf(installed.all('Lambda::Function')[0]);
+  const binaries = readdirSync(code, { recursive: true, encoding: 'utf8' }).filter((file) => /\.(node|so)$/.test(file));
+  expect(binaries).toContain('node_modules/@duckdb/node-bindings-linux-arm64/duckdb.node');
+  const [ELF_MACHINE_OFFSET, AARCH64] = [18, 183];
+  for (const file of binaries) expect(readFileSync(join(code, file))[ELF_MACHINE_OFFSET], file).toBe(AARCH64);
+});

@@ -1,0 +1,198 @@
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import {
+  DescribeExecutionCommand,
+  ListExecutionsCommand,
+  SFNClient,
+  StartExecutionCommand,
+  StopExecutionCommand,
+} from '@aws-sdk/client-sfn';
+import { SNSClient, SubscribeCommand } from '@aws-sdk/client-sns';
+import {
+  CreateQueueCommand,
+  DeleteMessageCommand,
+  GetQueueUrlCommand,
+  ReceiveMessageCommand,
+  SQSClient,
+} from '@aws-sdk/client-sqs';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { readStatus } from '../../shared/pipeline/aws/status.ts';
+import { openStore } from '../../shared/store/open-store.ts';
+import { arrivingLogs } from '../infra/support/arriving-logs.ts';
+import type { Json } from '../infra/support/template.ts';
+import { hoptrace, jsonLines } from '../support/cli.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { deployStack } from './support/deployed-stack.ts';
+import { allows } from './support/iam.ts';
+
+// These tests are one story, told in order, since a deployment takes most of a minute.
+vi.setConfig({ testTimeout: 400_000, hookTimeout: 600_000 });
+
+let stack: Awaited<ReturnType<typeof deployStack>>;
+let company: Awaited<ReturnType<typeof arrivingLogs>>;
+let [sfn, sqs, machine, logs, store]: [SFNClient, SQSClient, string, string, string] = [] as Json;
+
+beforeAll(async () => {
+  stack = await deployStack({ logPrefix: 'auth', uploadIntervalMinutes: 0.5 });
+  company = await arrivingLogs();
+  [sfn, sqs] = [new SFNClient(), new SQSClient({ useQueueUrlAsEndpoint: false })];
+  [machine, logs, store] = [
+    stack.arnOf('PipelineMachine'),
+    `s3://${stack.nameOf('Logs')}`,
+    `s3://${stack.nameOf('Store')}`,
+  ];
+  await sqs.send(new CreateQueueCommand({ QueueName: 'pager' }));
+  const Endpoint = 'arn:aws:sqs:us-east-1:123456789012:pager';
+  await new SNSClient().send(new SubscribeCommand({ TopicArn: stack.arnOf('Alerts'), Protocol: 'sqs', Endpoint }));
+});
+afterAll(() => stack?.stop());
+
+/** A key with a date in it, and with characters that an event may encode. */
+const keyOf = (file: string) => `auth/dt=${basename(file, '.parquet')}/dc 1+2.parquet`;
+
+async function upload(key: string, file: string) {
+  await (await openStore(logs)).write(key, readFileSync(file));
+}
+
+async function drain(queueArnOrName: string): Promise<string[]> {
+  const { QueueUrl } = await sqs.send(new GetQueueUrlCommand({ QueueName: queueArnOrName.split(/[:/]/).at(-1) }));
+  const { Messages = [] } = await sqs.send(new ReceiveMessageCommand({ QueueUrl, MaxNumberOfMessages: 10 }));
+  for (const { ReceiptHandle } of Messages) await sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
+  return Messages.length === 0 ? [] : [...Messages.map(({ Body = '' }) => Body), ...(await drain(queueArnOrName))];
+}
+
+const uploadEvents = () => drain(stack.nameOf('TriggersUploads'));
+const messages = async () => (await drain('pager')).map((body) => JSON.parse(JSON.parse(body).Message));
+const executions = async () =>
+  (await sfn.send(new ListExecutionsCommand({ stateMachineArn: machine }))).executions ?? [];
+
+async function deliver(events: string[]) {
+  const { error } = await stack.lambda('TriggersStarter').invoke({ Records: events.map((body) => ({ body })) });
+  expect(error).toBeUndefined();
+}
+
+/** Starts the machine as the schedule would, which moto does not make. */
+async function startNightly() {
+  const { Target } = stack.template.all('Scheduler::Schedule')[0];
+  const start = new StartExecutionCommand({
+    stateMachineArn: Target.Arn,
+    input: Target.Input,
+    name: crypto.randomUUID(),
+  });
+  return (await sfn.send(start)).executionArn;
+}
+
+async function settled() {
+  const isDone = async () => (await executions()).every(({ status }) => status !== 'RUNNING');
+  await vi.waitUntil(isDone, { timeout: 380_000, interval: 500 });
+  return (await executions()).map(({ status }) => status).sort();
+}
+
+async function alertsIn(address: string) {
+  const { stdout } = await hoptrace('alerts', '--store', address, '--format', 'jsonl');
+  return jsonLines(stdout);
+}
+
+it('prints what to do next', () => {
+  expect(stack.printed).toContain(`aws s3 sync YOUR_LOGS ${logs}/auth/`);
+  expect(stack.printed).toContain(`hoptrace start --machine ${machine}`);
+  expect(stack.printed).toContain(`hoptrace status --store ${store}`);
+});
+
+it('backfills a range of days, and sends nothing', async () => {
+  for (const name of ['hosts.csv', 'accounts.csv'])
+    await upload(`auth/inventory/${name}`, join(company.inventory, name));
+  for (const file of company.files) if (!company.later.includes(file)) await upload(keyOf(file), file);
+  await upload('elsewhere/notes.parquet', company.files[0]);
+  expect(await uploadEvents()).toHaveLength(32);
+
+  const started = await hoptrace('start', '--machine', machine, '--from', '2025-01-06', '--to', '2025-02-03');
+
+  expect(started).toMatchObject({ code: 0, stderr: '' });
+  expect(await settled()).toEqual(['SUCCEEDED']);
+  const { stdout } = await hoptrace('status', '--store', store);
+  expect(stdout).toMatch(/Read 29 files.*learning, 29 of 30 days.*GB-seconds/s);
+  expect(await messages()).toEqual([]);
+});
+
+it('finds at night the file whose event was lost, and reports a quiet night', async () => {
+  await startNightly();
+
+  expect(await settled()).toEqual(['SUCCEEDED', 'SUCCEEDED']);
+  expect((await readStatus(await openStore(store))).lastRun?.filesRead).toBe(1);
+  expect(await messages()).toMatchObject([{ kind: 'digest', subject: 'hoptrace: 0 new alerts' }]);
+  const metrics = jsonLines(stack.lambda('Gate').log).findLast((line) => line._aws);
+  const watched = stack.template.all('CloudWatch::Alarm').filter(({ Namespace }) => Namespace === 'hoptrace');
+  expect(watched).toHaveLength(3);
+  for (const { MetricName, Dimensions } of watched) {
+    expect(metrics).toMatchObject({ [MetricName]: expect.any(Number), [Dimensions[0].Name]: Dimensions[0].Value });
+  }
+});
+
+it("makes one run of a burst of events, repeated and out of order, and pages once for each of the command's alerts", async () => {
+  for (const file of company.later) await upload(keyOf(file), file);
+  const events = (await uploadEvents()).reverse();
+  await Promise.all([events.slice(0, 3), events.slice(2), events].map(deliver));
+
+  expect(await settled()).toEqual(['SUCCEEDED', 'SUCCEEDED', 'SUCCEEDED']);
+  const laptop = scratchFolder();
+  expect((await hoptrace('run', `${logs}/auth`, '--store', laptop)).code).toBe(0);
+  const alerts = await alertsIn(store);
+  expect(alerts.length).toBeGreaterThan(0);
+  expect(alerts).toEqual(await alertsIn(laptop));
+  expect((await messages()).map(({ data }) => data)).toEqual(alerts);
+  expect(await uploadEvents()).toEqual([]);
+  expect((await readStatus(await openStore(store))).uploadsWaiting).toBe(false);
+});
+
+it('shows why a run failed', async () => {
+  const error = { errorType: 'Runtime.OutOfMemory', errorMessage: 'Runtime exited with error: signal: killed' };
+  stack.hooks.intercept = async ({ stage }, call) => (stage === 'admit' ? { error } : call());
+  const executionArn = await startNightly();
+  await settled();
+
+  expect(await sfn.send(new DescribeExecutionCommand({ executionArn }))).toMatchObject({ status: 'FAILED' });
+  const status = await hoptrace('status', '--store', store);
+  expect(status).toMatchObject({ code: 1, stdout: expect.stringContaining(error.errorMessage) });
+});
+
+it('takes over from a stopped execution, runs two executions in turn, and pages nobody again', async () => {
+  const before = await alertsIn(store);
+  const stuck = new Promise((reached) => {
+    stack.hooks.intercept = ({ stage }, call) => (stage === 'admit' ? new Promise(reached) : call());
+  });
+  const executionArn = await startNightly();
+  await stuck;
+  expect((await hoptrace('status', '--store', store)).stdout).toContain('is under way');
+  await sfn.send(new StopExecutionCommand({ executionArn }));
+
+  const order: string[] = [];
+  stack.hooks.intercept = ({ runId }, call) => {
+    if (runId && runId !== order.at(-1)) order.push(runId);
+    return call();
+  };
+  await Promise.all([startNightly(), hoptrace('start', '--machine', machine, '--replay-from', '2025-02-01')]);
+
+  expect((await settled()).filter((status) => status === 'SUCCEEDED')).toHaveLength(5);
+  expect(order).toHaveLength(2);
+  expect(await alertsIn(store)).toEqual(before);
+  expect((await messages()).map(({ kind }) => kind)).toEqual(['digest']);
+});
+
+it("made only calls that each function's role allows", () => {
+  const lambdas = stack.template.all('Lambda::Function');
+  const policyOf = new Map(lambdas.map((lambda) => [lambda.id, stack.template.statementsOf(lambda)]));
+
+  expect(stack.calls.filter((call) => !allows(policyOf.get(call.caller) ?? [], call))).toEqual([]);
+  expect(new Set(stack.calls.map(({ caller }) => caller))).toEqual(new Set(policyOf.keys()));
+  const actions = 's3:DeleteObject s3:GetObject s3:ListBucket s3:PutObject sns:Publish';
+  expect([...new Set(stack.calls.map(({ action }) => action))].sort().join(' ')).toBe(
+    `${actions} states:DescribeExecution states:StartExecution`,
+  );
+  const readsLogs = (key: string) => {
+    const call = { action: 's3:GetObject', resource: `arn:aws:s3:::${stack.nameOf('Logs')}/${key}` };
+    return [...policyOf].filter(([, policy]) => allows(policy, call)).map(([id]) => id);
+  };
+  expect(readsLogs('auth/a.csv')).toEqual([expect.stringMatching(/^LogWorker/)]);
+  expect(readsLogs('elsewhere/a.csv')).toEqual([]);
+});

@@ -1,0 +1,112 @@
+import { execFile } from 'node:child_process';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import {
+  CreateBucketCommand,
+  GetObjectCommand,
+  PutBucketNotificationConfigurationCommand,
+  S3Client,
+} from '@aws-sdk/client-s3';
+import { type Invocation, LocalFunction } from '../../infra/support/local-function.ts';
+import { type Json, StackTemplate } from '../../infra/support/template.ts';
+import { scratchFolder } from '../../support/scratch.ts';
+import { startGateway } from './gateway.ts';
+import { findNode24, startMinio, startMoto } from './servers.ts';
+
+const run = promisify(execFile);
+
+/**
+ * Runs `cdk bootstrap` and `cdk deploy` against moto, and serves the deployed zips on Node 24. The store's bucket is on
+ * MinIO; the log bucket stays on moto, which turns uploads into events. From here on, AWS clients reach these.
+ */
+export async function deployStack(settings: object) {
+  const node = findNode24();
+  const functions = new Map<string, LocalFunction>();
+  const hooks = { intercept: (_event: Json, call: () => Promise<Invocation>): Promise<Json> => call() };
+  let storeBucket: string | undefined;
+  const gateway = await startGateway({
+    upstream: (path) => (storeBucket && path.startsWith(`/${storeBucket}`) ? minio : moto).url,
+    invoke: (name, event) => hooks.intercept(event, () => (functions.get(name) as LocalFunction).invoke(event)),
+  });
+  const [minio, moto] = await Promise.all([startMinio(), startMoto(gateway.port)]);
+  process.env.AWS_ENDPOINT_URL = gateway.url;
+
+  const assembly = scratchFolder();
+  const printed = await deploy(assembly, settings, gateway.port);
+  const names = await physicalNames(gateway.url);
+  const template = new StackTemplate(assembly, (id) => names.get(id) ?? id);
+  const [logBucket, store] = template.all('S3::Bucket');
+  storeBucket = names.get(store.id);
+
+  const s3 = new S3Client();
+  await s3.send(new CreateBucketCommand({ Bucket: storeBucket }));
+  // moto's CloudFormation drops this part of a bucket.
+  if (logBucket.NotificationConfiguration.EventBridgeConfiguration.EventBridgeEnabled) {
+    const NotificationConfiguration = { EventBridgeConfiguration: {} };
+    await s3.send(
+      new PutBucketNotificationConfigurationCommand({ Bucket: names.get(logBucket.id), NotificationConfiguration }),
+    );
+  }
+
+  const lambdas = template.all('Lambda::Function');
+  const code = await unzipAsset(s3, lambdas[0].Code);
+  const scratch = scratchFolder();
+  for (const { id } of lambdas) {
+    const name = names.get(id) as string;
+    const reply = await askMoto(`${gateway.url}/2015-03-31/functions/${name}/configuration`, 'lambda');
+    const { Handler: handler, MemorySize: memoryMb, Timeout, Environment } = JSON.parse(reply);
+    const environment = { ...Environment.Variables, AWS_ENDPOINT_URL: gateway.url, AWS_SDK_UA_APP_ID: id };
+    const spec = { code, handler, memoryMb, timeoutMs: 1000 * Timeout, environment, scratch, node };
+    functions.set(name, new LocalFunction(spec));
+  }
+
+  const idOf = (start: string) =>
+    Object.keys(template.raw.Resources).find((id) => new RegExp(`^${start}[0-9A-F]{8}$`).test(id));
+  const nameOf = (start: string) => names.get(idOf(start) ?? '') as string;
+  return {
+    template,
+    printed,
+    hooks,
+    calls: gateway.calls,
+    nameOf,
+    arnOf: (start: string) => template.arnOf(idOf(start) ?? ''),
+    lambda: (start: string) => functions.get(nameOf(start)) as LocalFunction,
+    stop() {
+      for (const stoppable of [...functions.values(), gateway, minio, moto]) stoppable.stop();
+    },
+  };
+}
+
+async function deploy(assembly: string, settings: object, port: number) {
+  // moto recognises a template's URL as its own only by the word "localhost".
+  const env = { ...process.env, AWS_ENDPOINT_URL_S3_FOR_CLOUDFORMATION: `http://localhost:${port}` };
+  const cdk = (...args: string[]) => run('npx', ['cdk', '--no-notices', ...args], { env });
+  const context = `hoptrace=${JSON.stringify(settings)}`;
+  // The suite has built the bundles already, and other test files are using them.
+  await cdk('synth', '--quiet', '--app', 'npx tsx infra/app.ts', '--output', assembly, '--context', context);
+  await cdk('bootstrap', '--app', assembly);
+  const { stdout, stderr } = await cdk('deploy', '--app', assembly, '--method=direct', '--require-approval=never');
+  return stdout + stderr;
+}
+
+async function physicalNames(url: string) {
+  const xml = await askMoto(`${url}/?Action=DescribeStackResources&StackName=Hoptrace`, 'cloudformation');
+  const field = (member: string, name: string) => new RegExp(`<${name}ResourceId>([^<]*)`).exec(member)?.[1] ?? '';
+  return new Map(xml.split('<member>').map((member) => [field(member, 'Logical'), field(member, 'Physical')]));
+}
+
+/** For the two services that the project has no client for. moto reads only the service's name from a signature. */
+async function askMoto(url: string, service: string) {
+  const authorization = `AWS4-HMAC-SHA256 Credential=testing/20250101/us-east-1/${service}/aws4_request`;
+  return (await fetch(url, { headers: { authorization } })).text();
+}
+
+async function unzipAsset(s3: S3Client, { S3Key }: Json) {
+  const folder = scratchFolder();
+  const Bucket = 'cdk-hnb659fds-assets-123456789012-us-east-1';
+  const { Body } = await s3.send(new GetObjectCommand({ Bucket, Key: S3Key }));
+  await writeFile(join(folder, 'code.zip'), (await Body?.transformToByteArray()) ?? '');
+  await run('python3', ['-m', 'zipfile', '--extract', 'code.zip', 'code'], { cwd: folder });
+  return join(folder, 'code');
+}

@@ -1,0 +1,108 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { STAGES } from '../../shared/pipeline/stages.ts';
+import { hoptrace, jsonLines } from '../support/cli.ts';
+import { storedAlerts } from '../support/logins.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { arrivingLogs } from './support/arriving-logs.ts';
+import { folderStack, isLikeLambda } from './support/folder-stack.ts';
+import { synthesize } from './support/synthesize.ts';
+import { statesOf } from './support/template.ts';
+
+const template = synthesize(scratchFolder(), { bundle: isLikeLambda() });
+const states = statesOf(template.definition);
+
+describe('the template', () => {
+  it('has a task for each stage, in order', () => {
+    const stages = states.flatMap(([, state]) => state.Parameters?.stage ?? []);
+    expect([...new Set(stages)]).toEqual(STAGES.map(({ name }) => name));
+  });
+
+  it('uses no field that the local interpreters would ignore', () => {
+    const understood = `Type Next End Resource Parameters ResultPath Retry Catch Choices Default SecondsPath Branches
+      ItemsPath ItemSelector ItemProcessor MaxConcurrency Error CausePath`.split(/\s+/);
+    expect(states.flatMap(([, state]) => Object.keys(state)).filter((key) => !understood.includes(key))).toEqual([]);
+  });
+
+  it('keeps the logical ids of what holds data, and keeps the buckets when the stack is destroyed', () => {
+    const ids = ['S3::Bucket', 'SQS::Queue', 'SNS::Topic'].flatMap((type) => template.all(type).map(({ id }) => id));
+    expect(ids).toEqual([
+      'Logs6819BB44',
+      'Store1D2A845B',
+      'TriggersDeadLetters74EF38FB',
+      'TriggersUploadsCFCF9599',
+      'Alerts91F83244',
+      'MonitoringAlarms66989066',
+    ]);
+    for (const id of ids.slice(0, 2)) expect(template.raw.Resources[id].DeletionPolicy).toBe('Retain');
+  });
+
+  it("runs on Node 24, within a new account's quotas and outside any VPC", () => {
+    expect(template.all('Lambda::Function')).toHaveLength(5);
+    for (const lambda of template.all('Lambda::Function')) {
+      expect(lambda.Runtime).toBe('nodejs24.x');
+      expect(lambda.MemorySize).toBeLessThanOrEqual(3008);
+      expect(lambda.ReservedConcurrentExecutions ?? lambda.VpcConfig).toBeUndefined();
+    }
+  });
+
+  it('lets no function change the logs, and starts no run for a write to the store', () => {
+    const onLogs = template
+      .all('Lambda::Function')
+      .flatMap((lambda) => template.statementsOf(lambda))
+      .filter(({ Resource }) => String(Resource).includes('s3:::logs'));
+    expect(new Set(onLogs.flatMap(({ Action }) => Action))).toEqual(new Set(['s3:GetObject', 's3:ListBucket']));
+    expect(template.all('Events::Rule').map((rule) => rule.EventPattern.detail.bucket.name)).toEqual([
+      ['logs6819bb44'],
+    ]);
+  });
+});
+
+describe('the state machine, with the bundled handlers', () => {
+  const store = scratchFolder();
+  let company: Awaited<ReturnType<typeof arrivingLogs>>;
+  let stack: Awaited<ReturnType<typeof folderStack>>;
+  beforeAll(async () => {
+    company = await arrivingLogs();
+    stack = await folderStack(template, { logs: company.logs, store, scratch: scratchFolder() });
+  });
+  afterAll(() => stack.stop());
+
+  it('says why a run failed', async () => {
+    const error = { errorType: 'Sandbox.Timedout', errorMessage: 'Task timed out after 900.00 seconds' };
+    const { failure } = await stack.execute({}, async (state, call) => (state === 'score' ? { error } : call()));
+
+    expect(failure).toBeDefined();
+    const status = await hoptrace('status', '--store', store);
+    expect(status.code).toBe(1);
+    expect(status.stdout).toContain('Task timed out after 900.00 seconds');
+  });
+
+  it('finishes the failed run, sends a digest, and counts what the run cost', async () => {
+    const { output, transitions } = await stack.execute({ trigger: 'nightly' });
+
+    expect(output).toMatchObject([{ FilesRead: 30 }]);
+    expect(stack.messages.at(-1).kind).toBe('digest');
+    const [status] = jsonLines((await hoptrace('status', '--store', store, '--format', 'json')).stdout);
+    expect(status.failure).toBeUndefined();
+    expect(status.lastRun.cost.transitions).toBe(transitions);
+    expect(status.lastRun.cost.gbSeconds).toBeGreaterThan(0);
+  });
+
+  it('gives the same alerts as the command, and sends each once, though every task is run twice', async () => {
+    company.arrive();
+    const { failure } = await stack.execute({}, async (_, call) => {
+      await call();
+      return call();
+    });
+
+    expect(failure).toBeUndefined();
+    const laptop = scratchFolder();
+    await hoptrace('run', company.logs, '--store', laptop);
+    const alerts = await storedAlerts(store);
+    expect(alerts.length).toBeGreaterThan(0);
+    expect(alerts).toEqual(await storedAlerts(laptop));
+    const sent = stack.messages.filter(({ kind }) => kind === 'alert').map(({ id }) => id);
+    expect(new Set(sent).size).toBe(sent.length);
+    expect(sent).toEqual(expect.arrayContaining(alerts.filter(({ continues }) => !continues).map(({ id }) => id)));
+  });
+});

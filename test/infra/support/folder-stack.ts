@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { interpret } from './interpret.ts';
+import { type Invocation, LocalFunction } from './local-function.ts';
+import type { Json, StackTemplate } from './template.ts';
+
+/** Stands between a Task and its function, to watch or to break it. */
+export type Intercept = (state: string, call: () => Promise<Invocation>) => Promise<Omit<Invocation, 'peakMb'>>;
+
+/** The synthesized machine and its bundled handlers, with folders for buckets and a mock of SNS and DescribeExecution. */
+export async function folderStack(template: StackTemplate, folders: { logs: string; store: string; scratch: string }) {
+  const messages: Json[] = [];
+  const running = new Set<string>();
+  const server = createServer(async (request, response) => {
+    const body = await text(request);
+    if (request.headers['x-amz-target']) {
+      response.end(JSON.stringify({ status: running.has(JSON.parse(body).executionArn) ? 'RUNNING' : 'ABORTED' }));
+    } else {
+      messages.push(JSON.parse(JSON.parse(new URLSearchParams(body).get('Message') ?? '').default));
+      response.end('<PublishResponse><PublishResult><MessageId>1</MessageId></PublishResult></PublishResponse>');
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  const functions = new Map(
+    template.all('Lambda::Function').map((lambda) => [
+      template.arnOf(lambda.id),
+      new LocalFunction({
+        // The asset's binaries are for Linux. Elsewhere, the same bundles find this machine's in node_modules.
+        code: isLikeLambda() ? template.codeOf(lambda) : join(import.meta.dirname, '../../../dist/lambda'),
+        handler: lambda.Handler,
+        memoryMb: lambda.MemorySize,
+        timeoutMs: 1000 * lambda.Timeout,
+        scratch: folders.scratch,
+        environment: {
+          ...lambda.Environment.Variables,
+          HOPTRACE_STORE: folders.store,
+          HOPTRACE_LOGS: `${folders.logs}/`,
+          AWS_ENDPOINT_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+        },
+      }),
+    ]),
+  );
+
+  async function execute(input: Json, intercept: Intercept = (_, call) => call()) {
+    const arn = `arn:aws:states:us-east-1:123456789012:execution:machine:${crypto.randomUUID()}`;
+    running.add(arn);
+    const outcome = await interpret(template.definition, arn, input, (state, resource, event) =>
+      intercept(state, () => (functions.get(resource) as LocalFunction).invoke(event)),
+    );
+    running.delete(arn);
+    return outcome;
+  }
+
+  const chill = () => {
+    for (const lambda of functions.values()) lambda.stop();
+  };
+  const stop = () => {
+    chill();
+    server.close().closeAllConnections();
+  };
+  return { messages, execute, chill, stop };
+}
+
+export const isLikeLambda = () => process.platform === 'linux' && process.arch === 'x64';
