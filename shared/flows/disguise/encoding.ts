@@ -1,0 +1,58 @@
+import { type Matrix, zeros } from '../../learning/graph-svm/matrix.ts';
+import type { Threat } from '../../learning/las-at/threat.ts';
+import { sum } from '../../numbers/lists.ts';
+
+/**
+ * Turns raw columns into a network's inputs: (asinh(value / unit) - mean) / spread. That is a logarithm which also
+ * takes zero and negative values, and gives the same inputs whether times are in seconds or microseconds.
+ */
+export type Encoding = { unit: number; mean: number; spread: number }[];
+
+/** The unit is this quantile of a column's non-zero sizes. */
+const UNIT_QUANTILE = 0.02;
+
+export function fitEncoding({ rows, columns, values }: Matrix): Encoding {
+  return Array.from({ length: columns }, (_, column) => {
+    const raw = Float64Array.from({ length: rows }, (_, row) => values[row * columns + column] || 0);
+    const sizes = raw.map(Math.abs).filter(Boolean).sort();
+    const unit = sizes[Math.floor(sizes.length * UNIT_QUANTILE)] ?? 1;
+    const logs = raw.map((value) => Math.asinh(value / unit));
+    const mean = sum(logs) / rows;
+    const spread = Math.sqrt(sum(logs.map((value) => (value - mean) ** 2)) / rows);
+    return { unit, mean, spread: spread > 1e-6 ? spread : 1 };
+  });
+}
+
+/** A missing value counts as zero. */
+export function encode(encoding: Encoding, raw: Matrix): Matrix {
+  const inputs = zeros(raw.rows, raw.columns);
+  for (let at = 0; at < raw.values.length; ) {
+    for (const { unit, mean, spread } of encoding) {
+      inputs.values[at] = (Math.asinh((raw.values[at] || 0) / unit) - mean) / spread;
+      at++;
+    }
+  }
+  return inputs;
+}
+
+/** The same threat, as a network sees it. */
+export function encoded(threat: Threat, encoding: Encoding): Threat {
+  return {
+    ...threat,
+    perturb(rows, knobs) {
+      const { rows: raw, pullBack } = threat.perturb(rows, knobs);
+      return { rows: encode(encoding, raw), pullBack: (gradient) => pullBack(rawGradient(encoding, raw, gradient)) };
+    },
+  };
+}
+
+function rawGradient(encoding: Encoding, raw: Matrix, gradient: Matrix): Matrix {
+  const slopes = zeros(raw.rows, raw.columns);
+  for (let at = 0; at < raw.values.length; ) {
+    for (const { unit, spread } of encoding) {
+      slopes.values[at] = gradient.values[at] / (spread * Math.sqrt((raw.values[at] || 0) ** 2 + unit * unit));
+      at++;
+    }
+  }
+  return slopes;
+}

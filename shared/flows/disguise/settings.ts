@@ -1,0 +1,25 @@
+import { z } from 'zod';
+
+const factor = z.number().min(1).max(100);
+
+/** The most that a sender will do to a flow. Each is a factor, so 1 rules that disguise out. */
+const budgetSchema = z.strictObject({
+  /** On every timing. */
+  stretch: factor.default(4),
+  /** On the size of packets. */
+  padding: factor.default(2),
+  /** On the number of packets. */
+  packets: factor.default(1.5),
+});
+
+export const hardeningSettingsSchema = z.strictObject({
+  enabled: z.boolean().default(true),
+  budget: budgetSchema.prefault({}),
+  /** How much higher than the SVM's the hardened model's false-positive rate may be. */
+  extraFalsePositives: z.number().min(0).max(0.5).default(0.02),
+  /** Multiplies the length of training. */
+  effort: z.number().min(0.01).max(100).default(1),
+});
+
+export type HardeningSettings = z.infer<typeof hardeningSettingsSchema>;
+export type Budget = HardeningSettings['budget'];

@@ -1,0 +1,52 @@
+import type { Random } from '../../numbers/random.ts';
+import { indices, type Matrix, pickRows, rowOf, zeros } from '../graph-svm/matrix.ts';
+import { inputGradient, type Network } from './network.ts';
+import { clamp, type Knobs, type Threat } from './threat.ts';
+
+/** The settings of one PGD attack. The radius and the step are shares of the threat's budget. */
+export interface Strategy {
+  radius: number;
+  step: number;
+  steps: number;
+}
+
+/** The gradient of the attacker's gain with respect to the knobs, for some of the rows under attack. */
+export type Slopes = (rows: Int32Array, knobs: Matrix) => Matrix;
+
+/** Projected gradient ascent from a random start, with a strategy for each row. Returns the knobs. */
+export function pgd(
+  slopesAt: Slopes,
+  { knobCount, lowest }: Knobs,
+  strategies: readonly Strategy[],
+  random: Random,
+): Matrix {
+  const knobs = zeros(strategies.length, knobCount);
+  for (const [row, { radius }] of strategies.entries()) {
+    const turned = rowOf(knobs, row);
+    for (let at = 0; at < knobCount; at++) turned[at] = radius * random.between(lowest, 1);
+  }
+  for (let taken = 0; ; taken++) {
+    const moving = indices(strategies.length).filter((row) => strategies[row].steps > taken);
+    if (moving.length === 0) return knobs;
+    const slopes = slopesAt(moving, pickRows(knobs, moving));
+    for (const [place, row] of moving.entries()) {
+      climb(rowOf(knobs, row), rowOf(slopes, place), strategies[row], lowest);
+    }
+  }
+}
+
+/** The slopes of a network's loss on `rows`. */
+export function lossSlopes(network: Network, threat: Threat, rows: Matrix, targets: Matrix): Slopes {
+  return (some, knobs) => {
+    const perturbed = threat.perturb(pickRows(rows, some), knobs);
+    return perturbed.pullBack(inputGradient(network, perturbed.rows, pickRows(targets, some)));
+  };
+}
+
+function climb(knobs: Float32Array, slopes: Float32Array, { radius, step }: Strategy, lowest: number): void {
+  const floor = lowest * radius;
+  for (let at = 0; at < knobs.length; at++) {
+    const sign = slopes[at] / (Math.abs(slopes[at]) + 1e-30);
+    knobs[at] = clamp(knobs[at] + step * sign, floor, radius);
+  }
+}

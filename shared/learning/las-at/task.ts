@@ -1,0 +1,51 @@
+import { type Matrix, pickRows, zeros } from '../graph-svm/matrix.ts';
+import type { Threat } from './threat.ts';
+
+/** A labelled numeric table, and what an attacker can do to it. */
+export interface Task {
+  rows: Matrix;
+  /** Each row's class: 0, 1, ... */
+  labels: Int32Array;
+  classCount: number;
+  /** Its perturbed rows are the networks' inputs, so it does any scaling that they need. */
+  threat: Threat;
+  /** The rows that an attacker controls. One listed twice is drawn twice as often. */
+  exposed: Int32Array;
+  /** The rows that are also learned as they are. */
+  untouched: Int32Array;
+}
+
+/** Rows as a network takes them, and what it should say of each. */
+export interface Batch {
+  inputs: Matrix;
+  targets: Matrix;
+}
+
+const LABEL_SMOOTHING = 0.02;
+
+/** Some of the task's rows, perturbed by `knobs` if there are any. */
+export function batchOf(task: Task, rows: Int32Array, knobs = zeros(rows.length, task.threat.knobCount)): Batch {
+  return {
+    inputs: task.threat.perturb(pickRows(task.rows, rows), knobs).rows,
+    targets: targetsOf(task, rows, LABEL_SMOOTHING),
+  };
+}
+
+/** One-hot rows, but for a `smoothing` share that is spread over all classes. */
+export function targetsOf({ labels, classCount }: Task, rows: Int32Array, smoothing = 0): Matrix {
+  const targets = zeros(rows.length, classCount);
+  targets.values.fill(smoothing / classCount);
+  for (const [place, row] of rows.entries()) targets.values[place * classCount + labels[row]] += 1 - smoothing;
+  return targets;
+}
+
+export function joined(first: Batch, second: Batch): Batch {
+  return { inputs: stacked(first.inputs, second.inputs), targets: stacked(first.targets, second.targets) };
+}
+
+function stacked(top: Matrix, bottom: Matrix): Matrix {
+  const both = zeros(top.rows + bottom.rows, top.columns);
+  both.values.set(top.values);
+  both.values.set(bottom.values, top.values.length);
+  return both;
+}
