@@ -1,14 +1,14 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Command, Option } from 'commander';
-import { DETECTOR_NAMES, type DetectorName } from '../shared/detection/names.ts';
+import { Command } from 'commander';
+import type { DetectorName } from '../shared/detection/names.ts';
 import type { Demo } from '../shared/pipeline/simulation/demo.ts';
 import { counted } from '../shared/text/phrases.ts';
 import { columns } from '../shared/text/terminal.ts';
 import { formatTime } from '../shared/time/days.ts';
-import { print, progress } from './output.ts';
-import { commandLine, seedOption } from './simulate.ts';
+import { detectorOption, seedOption } from './options.ts';
+import { commandLine, print, progress } from './output.ts';
 
 interface DemoOptions {
   keep?: string;
@@ -19,7 +19,7 @@ interface DemoOptions {
 export const demoCommand = new Command('demo')
   .description('simulate a small company with an attack in it, and find the attack')
   .option('--keep <dir>', 'where to put the logs and the store (default: a temporary folder)')
-  .addOption(new Option('--detector <name>', `(default: ${DETECTOR_NAMES[0]})`).choices(DETECTOR_NAMES))
+  .addOption(detectorOption())
   .addOption(seedOption())
   .action(async ({ keep, detector, seed }: DemoOptions) => {
     const { DEMO_COMPANY, runDemo } = await import('../shared/pipeline/simulation/demo.ts');
@@ -39,7 +39,8 @@ export const demoCommand = new Command('demo')
       '',
       ...outcome(demo),
       '',
-      ...nextSteps(folder),
+      `The simulated logs are in ${folder}, and the report is ${demo.report}`,
+      ...nextSteps(demo),
     ]);
   });
 
@@ -57,15 +58,11 @@ function outcome({ alert, trafficAlert, falseAlerts }: Demo): string[] {
   ];
 }
 
-function nextSteps(folder: string): string[] {
-  const store = join(folder, 'store');
+function nextSteps({ store }: Demo): string[] {
   const steps = [
     [commandLine('alerts', '--store', store), 'list every alert'],
     [commandLine('evaluate', '--store', store), 'plant 16 kinds of attack, and compare the detectors'],
     [commandLine('run', 'YOUR_LOGS', '--store', 'store'), 'read your own logs'],
   ];
-  return [
-    `The simulated logs are in ${folder}. Try next:`,
-    ...columns(steps.map(([line, why]) => ['', line, `# ${why}`])),
-  ];
+  return ['Try next:', ...columns(steps.map(([line, why]) => ['', line, `# ${why}`]))];
 }

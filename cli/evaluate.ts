@@ -4,9 +4,16 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { UsageError } from '../shared/errors.ts';
 import type { Evaluation } from '../shared/simulation/evaluation/describe.ts';
-import { configOption, formatOption, positiveNumber, storeOption } from './options.ts';
+import {
+  between,
+  configOption,
+  formatOption,
+  positiveNumber,
+  seedOption,
+  storeOption,
+  wholeNumber,
+} from './options.ts';
 import { EXIT, print, printJsonLines, progress, warn } from './output.ts';
-import { between, seedOption } from './simulate.ts';
 
 interface EvaluateOptions {
   store?: string;
@@ -25,7 +32,7 @@ export const evaluateCommand = new Command('evaluate')
   .option('--inventory <dir>', 'a folder with hosts.csv and accounts.csv, to go with the logs')
   .addOption(configOption())
   .option('--budget <n>', 'alerts a day that you have time for (default: as configured)', positiveNumber)
-  .option('--attacks <n>', 'how many to plant, taking the kinds in turn', between(1, 1000, 'whole'), 112)
+  .option('--attacks <n>', 'how many to plant, taking the kinds in turn', between(1, 1000, wholeNumber), 112)
   .addOption(seedOption())
   .addOption(formatOption('table', 'json'))
   .action(async (logs: string[], options: EvaluateOptions, command: Command) => {

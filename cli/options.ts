@@ -1,4 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { DETECTOR_NAMES } from '../shared/detection/names.ts';
+import { formatCount } from '../shared/text/phrases.ts';
 import { formatDay, parseDay } from '../shared/time/days.ts';
 
 export function storeOption(): Option {
@@ -9,6 +11,23 @@ export function storeOption(): Option {
 
 export function configOption(): Option {
   return new Option('--config <file>', 'a JSON file of settings');
+}
+
+export function detectorOption(): Option {
+  return new Option('--detector <name>', `(default: ${DETECTOR_NAMES[0]})`).choices(DETECTOR_NAMES);
+}
+
+export function seedOption(): Option {
+  const seed = between(0, 1e9, wholeNumber);
+  return new Option('--seed <n>', 'the same seed gives the same result').argParser(seed).default(1);
+}
+
+/** Who is making an entry in a journal. */
+export function authorOption(): Option {
+  const { USER, LOGNAME, USERNAME } = process.env;
+  return new Option('--author <name>', 'who you are')
+    .env('HOPTRACE_AUTHOR')
+    .default(USER ?? LOGNAME ?? USERNAME ?? 'unknown', 'your login name');
 }
 
 /** The first format is the default. */
@@ -30,4 +49,16 @@ export function positiveNumber(text: string): number {
 export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
   return Number(text);
+}
+
+export function between(
+  least: number,
+  most: number,
+  parse: (text: string) => number = Number,
+): (text: string) => number {
+  return (text) => {
+    const value = parse(text);
+    if (value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`Give a number from ${formatCount(least)} to ${formatCount(most)}.`);
+  };
 }

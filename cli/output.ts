@@ -17,6 +17,12 @@ export function printJsonLines(values: readonly unknown[]): void {
   print(values.map((value) => JSON.stringify(value)));
 }
 
+/** A command for the user to paste into a shell. It goes through npx if this one was started by npm. */
+export function commandLine(...words: string[]): string {
+  const quoted = words.map((word) => (/^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`));
+  return [process.env.npm_command ? 'npx hoptrace' : 'hoptrace', ...quoted].join(' ');
+}
+
 const QUIET_MS = 2000;
 let lastProgressMs = performance.now();
 

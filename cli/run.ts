@@ -1,6 +1,6 @@
-import { Command, Option } from 'commander';
-import { DETECTOR_NAMES, type DetectorName } from '../shared/detection/names.ts';
-import { configOption, dayArgument, positiveNumber, storeOption } from './options.ts';
+import { Command } from 'commander';
+import type { DetectorName } from '../shared/detection/names.ts';
+import { configOption, dayArgument, detectorOption, positiveNumber, storeOption } from './options.ts';
 import { EXIT, print, progress, warn } from './output.ts';
 
 interface RunOptions {
@@ -25,7 +25,7 @@ export const runCommand = new Command('run')
   .option('--labels <path...>', 'labels for some of the flows (default: labels/ under each path)')
   .addOption(configOption())
   .option('--budget <n>', 'alerts a day that you have time for (default: 5)', positiveNumber)
-  .addOption(new Option('--detector <name>', `(default: ${DETECTOR_NAMES[0]})`).choices(DETECTOR_NAMES))
+  .addOption(detectorOption())
   .option('--replay-from <day>', 'score again from this day, taking in data that came too late', dayArgument)
   .action(async (logs: string[], { config: configFile, budget, detector, ...places }: RunOptions) => {
     const { loadConfig } = await import('../shared/pipeline/config-file.ts');

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command } from 'commander';
 import { UsageError } from '../shared/errors.ts';
 import { HISTORY_DAYS } from '../shared/paths/recent-days.ts';
 import { ATTACK_KINDS, kindsInTurn } from '../shared/simulation/attacks/kinds.ts';
 import { counted, formatCount } from '../shared/text/phrases.ts';
 import { formatDay, parseDay } from '../shared/time/days.ts';
-import { dayArgument } from './options.ts';
-import { print, progress, warn } from './output.ts';
+import { between, dayArgument, seedOption, wholeNumber } from './options.ts';
+import { commandLine, print, progress, warn } from './output.ts';
 
 interface SimulateOptions {
   people: number;
@@ -25,12 +25,16 @@ const MOST_ROWS_A_DAY = 200_000_000;
 export const simulateCommand = new Command('simulate')
   .description("write a simulated company's login logs, with attacks planted in them")
   .argument('<dir>', 'where to write logins/, inventory/, attacks.csv and world.json')
-  .option('--people <n>', 'staff', between(10, 200_000, 'whole'), 200)
-  .option('--days <n>', `days of logs; attacks come after the first ${HISTORY_DAYS}`, between(1, 3660, 'whole'), 60)
+  .option('--people <n>', 'staff', between(10, 200_000, wholeNumber), 200)
+  .option('--days <n>', `days of logs; attacks come after the first ${HISTORY_DAYS}`, between(1, 3660, wholeNumber), 60)
   .option('--logins <n>', 'remote logins a person a day', between(10, 10_000), 12)
   .option('--noise <ratio>', 'rows of noise for each login: tickets, machine accounts, failures', between(0, 1000), 1)
   .option('--stale <share>', 'the share of the inventory that is missing or wrong', between(0, 1), 0.04)
-  .option('--attacks <n>', `(default: one of each of the ${ATTACK_KINDS.length} kinds)`, between(0, 10_000, 'whole'))
+  .option(
+    '--attacks <n>',
+    `(default: one of each of the ${ATTACK_KINDS.length} kinds)`,
+    between(0, 10_000, wholeNumber),
+  )
   .addOption(seedOption())
   .option('--start <day>', 'the first day', dayArgument, '2025-01-06')
   .action(async (folder: string, options: SimulateOptions) => {
@@ -40,11 +44,12 @@ export const simulateCommand = new Command('simulate')
     const { writeWorld } = await import('../shared/pipeline/simulation/write-world.ts');
     const company = { people, days, seed, firstDay: parseDay(start), loginsPerPerson: logins, staleShare: stale };
     const world = await writeWorld(folder, { ...company, noise, attacks: kindsInTurn(attacks), progress });
+    const [logs, inventory, store] = ['logins', 'inventory', 'store'].map((name) => join(folder, name));
     print([
       `Simulated ${formatCount(people)} people from ${start} to ${formatDay(world.company.lastDay)}: ` +
         `${counted(world.rows, 'row')}, of which ${formatCount(world.logins)} are remote logins.`,
       `Planted ${counted(world.attacks.length, 'attack')}, listed in ${join(folder, 'attacks.csv')}.`,
-      `Next: ${commandLine('run', join(folder, 'logins'), '--inventory', join(folder, 'inventory'), '--store', join(folder, 'store'))}`,
+      `Next: ${commandLine('run', logs, '--inventory', inventory, '--store', store)}`,
     ]);
     if (world.attacks.length < attacks) {
       warn(`This company had no route for ${counted(attacks - world.attacks.length, 'attack')}. Add people or days.`);
@@ -60,23 +65,4 @@ function refuseImpossible({ people, days, logins, noise, attacks, start }: Requi
     throw new UsageError(`A simulated day holds at most ${limits}. Lower --people, --logins or --noise.`);
   }
   if (start < '2000' || start >= '2090') throw new UsageError('Give a --start in the years 2000 to 2089.');
-}
-
-export function seedOption(): Option {
-  return new Option('--seed <n>', 'the same seed gives the same result').argParser(between(0, 1e9, 'whole')).default(1);
-}
-
-export function between(least: number, most: number, whole?: 'whole'): (text: string) => number {
-  return (text) => {
-    const value = text.trim() === '' ? Number.NaN : Number(text);
-    if (value >= least && value <= most && (!whole || Number.isInteger(value))) return value;
-    const range = `from ${formatCount(least)} to ${formatCount(most)}`;
-    throw new InvalidArgumentError(`Give a ${whole ? 'whole number' : 'number'} ${range}.`);
-  };
-}
-
-/** A command to paste into a shell, called the way that this one was. */
-export function commandLine(...words: string[]): string {
-  const quoted = words.map((word) => (/^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`));
-  return [process.env.npm_command ? 'npx hoptrace' : 'hoptrace', ...quoted].join(' ');
 }

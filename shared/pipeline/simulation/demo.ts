@@ -14,6 +14,7 @@ import { Sql } from '../../sql/sql.ts';
 import { DAY_MS, dayOf, HOUR_MS } from '../../time/days.ts';
 import { withWarehouse } from '../existing-store.ts';
 import { runPipeline } from '../local-runner.ts';
+import { REPORT_KEY } from '../report/index.ts';
 import type { RunSummary } from '../summary.ts';
 import { alertsTable } from '../tables.ts';
 import { refuseToOverwrite, writeCsv, writeWorld } from './write-world.ts';
@@ -27,6 +28,8 @@ export interface DemoOptions {
 export interface Demo {
   attack: Attack;
   summary: RunSummary;
+  store: string;
+  report: string;
   /** The best alert that found the attack, if any did. */
   alert?: Alert;
   /** The alert on the peer-to-peer traffic of the machine that the attack starts from. */
@@ -65,6 +68,8 @@ export async function runDemo(folder: string, { seed, detector, progress }: Demo
   return {
     attack,
     summary,
+    store,
+    report: join(store, REPORT_KEY),
     alert: alerts.find((alert) => key.grade(alert).found.length > 0),
     trafficAlert: alerts.find(isAboutFoothold),
     falseAlerts: alerts.filter(isFalse).length,

@@ -1,7 +1,6 @@
 import { detectors } from '../../detection/detectors.ts';
 import { startNewEdges } from '../../detection/new-edges.ts';
 import { UserError } from '../../errors.ts';
-import { batches } from '../../numbers/lists.ts';
 import { NameTable } from '../../paths/names.ts';
 import { HISTORY_DAYS } from '../../paths/recent-days.ts';
 import { CAVEATS, type Evaluation } from '../../simulation/evaluation/describe.ts';
@@ -12,7 +11,7 @@ import { counted } from '../../text/phrases.ts';
 import { type Day, formatDay } from '../../time/days.ts';
 import { readHead } from '../head.ts';
 import { condemnedLogins, flagCondemned } from '../logins/condemned.ts';
-import { loadLogins } from '../logins/load-logins.ts';
+import { loadLogins, stretchesOf } from '../logins/load-logins.ts';
 import { givenInventory, savedConfig } from '../saved-settings.ts';
 import { loginsTable } from '../tables.ts';
 
@@ -48,8 +47,7 @@ export async function evaluate(warehouse: Warehouse, options: EvaluationOptions)
   });
 
   const files = (await loginsTable.files(store)).filter(({ day }) => day >= firstDay - HISTORY_DAYS && day <= lastDay);
-  for (const stretch of batches(files, { maxItems: 10 })) {
-    const days = stretch.map(({ day }) => day);
+  for (const days of stretchesOf(files)) {
     for (const logins of await loadLogins(warehouse, days, names)) {
       progress?.(`evaluating ${formatDay(logins.day)}, on the way to ${formatDay(lastDay)}`);
       flagCondemned(logins, realAttackLogins, names);

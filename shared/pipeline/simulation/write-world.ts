@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
@@ -60,13 +60,14 @@ export async function writeWorld(folder: string, options: WorldOptions): Promise
 }
 
 export function refuseToOverwrite(folder: string, entries: readonly string[]): void {
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile()) throw new UserError(`${folder} is a file. Name a folder.`);
   const taken = entries.filter((entry) => existsSync(join(folder, entry)));
   if (taken.length > 0) {
     throw new UserError(`${folder} already holds ${listed(taken, 8)}. Nothing was changed; name another folder.`);
   }
 }
 
-export async function writeInventory(folder: string, { hosts, accounts }: Inventory): Promise<void> {
+async function writeInventory(folder: string, { hosts, accounts }: Inventory): Promise<void> {
   await mkdir(folder);
   await writeCsv(join(folder, 'hosts.csv'), hosts, ['host', 'role', 'owner', 'critical']);
   await writeCsv(join(folder, 'accounts.csv'), accounts, ['account', 'kind', 'owner']);

@@ -1,0 +1,56 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { FolderStore } from '../../shared/store/folder-store.ts';
+import { hoptrace } from '../support/cli.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+const folder = scratchFolder();
+const store = join(folder, 'store');
+let demo: Awaited<ReturnType<typeof hoptrace>>;
+
+beforeAll(async () => {
+  demo = await hoptrace('demo', '--keep', folder);
+});
+
+describe('hoptrace demo', () => {
+  it('shows the alert on the planted attack, and says that the data is simulated', () => {
+    const lastHop = readFileSync(join(folder, 'attacks.csv'), 'utf8').trim().split('\n').at(-1) as string;
+    const [user, src, dst] = lastHop.split(',').slice(3);
+    expect(demo.code).toBe(0);
+    expect(demo.stdout).toMatch(new RegExp(`${user} +${src} -> ${dst}`));
+    expect(demo.stdout).toContain('That is the planted attack.');
+    expect(demo.stdout).toContain('None of this data is real.');
+  });
+
+  it('names a report that exists', () => {
+    expect(existsSync(/the report is (.+)/.exec(demo.stdout)?.[1] ?? '')).toBe(true);
+  });
+
+  it('does not run twice into one folder', async () => {
+    const again = await hoptrace('demo', '--keep', folder);
+    expect(again).toMatchObject({ code: 1, stderr: expect.stringContaining('already holds') });
+  });
+});
+
+describe('hoptrace evaluate', () => {
+  it('compares the detectors, and changes nothing in the store', async () => {
+    const before = await new FolderStore(store).list('');
+    const { code, stdout } = await hoptrace('evaluate', '--store', store, '--attacks', '16', '--format', 'json');
+    const { attacks, days, detectors, caveats } = JSON.parse(stdout);
+    expect([code, attacks, days]).toEqual([0, 16, 10]);
+    expect(detectors.hopper.found).toBeGreaterThan(8);
+    expect(detectors['new-edges'].falsePerDay).toBeGreaterThan(2 * detectors.hopper.falsePerDay);
+    expect(caveats[0]).toContain('partly circular');
+    expect(await new FolderStore(store).list('')).toEqual(before);
+  });
+
+  it('reads logs that are in no store, and says when they are too few', async () => {
+    const result = await hoptrace('evaluate', join(folder, 'logins/2025-01-06.parquet'));
+    expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('Too little history to evaluate: 1 day') });
+  });
+
+  it('wants either logs or a store', async () => {
+    expect((await hoptrace('evaluate', folder, '--store', store)).code).toBe(2);
+  });
+});
