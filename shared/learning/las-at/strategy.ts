@@ -61,7 +61,11 @@ export function advantages(rewards: Float32Array, { strategies, surprise }: Choi
 }
 
 /** REINFORCE: descending this gradient ascends the mean of reward x log p(draw). */
-export function reinforceGradient(network: Network, { inputs, drawn }: Choices, rewards: Float32Array): Float32Array {
+export function reinforceGradient(
+  network: Network,
+  { inputs, drawn }: Pick<Choices, 'inputs' | 'drawn'>,
+  rewards: Float32Array,
+): Float32Array {
   const targets = zeros(drawn.rows, drawn.columns);
   for (const [row, reward] of rewards.entries()) {
     rowOf(targets, row).set(rowOf(drawn, row).map((chosen) => chosen * reward));
