@@ -6,7 +6,11 @@ import type { RecentDays } from './recent-days.ts';
 const HOSTS_SHOWN = 8;
 
 /** The hosts that each of `people` used on the most days. `access` holds (person, host) pairs. */
-export function usualHosts(access: RecentDays, people: readonly Id[], names: Names): Map<Id, string[]> {
+export function usualHosts(
+  access: Pick<RecentDays, 'forEach'>,
+  people: readonly Id[],
+  names: Names,
+): Map<Id, string[]> {
   const usual = new Map<Id, string[]>();
   if (people.length === 0) return usual;
   const used = new Map(people.map((person) => [person, [] as { host: string; days: number }[]]));
