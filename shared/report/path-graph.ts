@@ -29,13 +29,12 @@ const WIDEST = 1250;
 /** The path as a left-to-right graph. On a phone, a short path is an outline instead. */
 export function pathGraph(alert: Alert): Markup {
   const roots = pathTree(alert);
-  const usual = new Set(alert.usualHosts);
   if (alert.hops.length <= MOST_ROOMY_HOPS) {
-    return html`<div class="drawing roomy">${draw(roots, usual, ROOMY)}</div><div class="outline">${outline(roots)}</div>`;
+    return html`<div class="drawing roomy">${draw(roots, ROOMY)}</div><div class="outline">${outline(roots)}</div>`;
   }
   const accounts = new Map(arrivalsOf(alert).map(({ user, colour }) => [user, colour]));
   const keys = [...accounts].map(([user, colour]) => html`<span class="key ${colour}">${user}</span>`);
-  return html`<p class="legend">${keys}</p><div class="drawing">${draw(roots, usual, COMPACT)}</div>`;
+  return html`<p class="legend">${keys}</p><div class="drawing">${draw(roots, COMPACT)}</div>`;
 }
 
 interface Placed {
@@ -54,7 +53,7 @@ interface Column {
 
 type Point = [x: number, y: number];
 
-function draw(roots: readonly Stop[], usual: ReadonlySet<string>, style: Style): Markup {
+function draw(roots: readonly Stop[], style: Style): Markup {
   const { placed, rows } = place(roots);
   const columns = measure(placed, style);
   const rightOf = (column: number): number => columns[column].boxX + columns[column].boxWidth;
@@ -65,7 +64,7 @@ function draw(roots: readonly Stop[], usual: ReadonlySet<string>, style: Style):
     const start: Point | undefined = parent && [rightOf(parent.column), yOf(parent)];
     return start && stop.arrival && line(stop.arrival, start, columns[column], yOf(each), style);
   });
-  const boxes = placed.map((each) => box(each.stop, columns[each.column], yOf(each), usual, style));
+  const boxes = placed.map((each) => box(each.stop, columns[each.column], yOf(each), style));
   const [fit, zoom] = width > WIDEST ? ['', 0.9] : ['fitted', style.zoom];
   return html`<svg class="graph ${fit}" role="img" aria-label="The path, as a graph. The timeline lists its hops." width="${width * zoom}" viewBox="0 0 ${width} ${height}">${lines}${boxes}</svg>`;
 }
@@ -111,25 +110,18 @@ function line(hop: Arrival, [x, y]: Point, { lineX, boxX }: Column, endY: number
 ${labels && hop.newAccount && html`<text class="account" x="${badgeX + BADGE + 5}" y="${endY - 8}">${labelOf(hop)}</text>`}</g>`;
 }
 
-function box(
-  { host, arrival }: Stop,
-  { boxX, boxWidth }: Column,
-  y: number,
-  usual: ReadonlySet<string>,
-  { boxHeight }: Style,
-): Markup {
-  const colour = arrival && !usual.has(host) ? arrival.colour : 'home';
+function box({ host, colour }: Stop, { boxX, boxWidth }: Column, y: number, { boxHeight }: Style): Markup {
   return html`<g class="host ${colour}"><title>${host}</title><rect x="${boxX}" y="${y - boxHeight / 2}" width="${boxWidth}" height="${boxHeight}" rx="7"/><text x="${boxX + boxWidth / 2}" y="${y + 4}">${shortened(host)}</text></g>`;
 }
 
 /** Only a fork is indented, so that a chain needs no room to the right. */
 function outline(stops: readonly Stop[]): Markup[] {
-  return stops.map(({ host, arrival, onward }) => {
+  return stops.map(({ host, colour, arrival, onward }) => {
     const branches = outline(onward).map((next) =>
       onward.length > 1 ? html`<div class="branch">${next}</div>` : next,
     );
     const step = arrival && html`<p class="step ${hopClasses(arrival)}">${hopBadge(arrival)} ${labelOf(arrival)}</p>`;
-    return html`${step}<p class="stop ${arrival?.colour ?? 'home'}">${host}</p>${branches}`;
+    return html`${step}<p class="stop ${colour}">${host}</p>${branches}`;
   });
 }
 

@@ -4,6 +4,8 @@ import type { Hop } from '../alerts/finding.ts';
 /** A host on the path. One that is reached twice appears twice, so that lines never cross. */
 export interface Stop {
   host: string;
+  /** That of the account that reached it, unless the person goes there anyway. */
+  colour: string;
   /** The login that reached it. A path's first host has none. */
   arrival?: Arrival;
   onward: Stop[];
@@ -44,8 +46,10 @@ export function pathTree(alert: Alert): Stop[] {
     const from =
       earlier.findLast(({ arrival }) => arrival?.user === hop.user) ??
       earlier.at(-1) ??
-      visit(roots, { host: hop.src, onward: [] });
-    visit(from.onward, { host: hop.dst, arrival: { ...hop, newAccount: from.arrival?.user !== hop.user }, onward: [] });
+      visit(roots, { host: hop.src, colour: 'home', onward: [] });
+    const arrival = { ...hop, newAccount: from.arrival?.user !== hop.user };
+    const colour = alert.usualHosts.includes(hop.dst) ? 'home' : hop.colour;
+    visit(from.onward, { host: hop.dst, colour, arrival, onward: [] });
   }
   return roots;
 }

@@ -30,7 +30,7 @@ export function renderReport(contents: ReportContents): string {
 ${header(contents, lists)}
 <noscript><p class="banner">This report needs JavaScript. It loads nothing from the network.</p></noscript>
 <main id="desk"><div id="queue">${CONTROLS}${lists.map(listOf(store))}</div>
-<div id="reader"><article id="story" tabindex="-1"></article>${verdictBar(store)}</div></main>
+<div id="reader"><a id="back" href="#alerts">← Back to the list</a><article id="story" tabindex="-1"></article>${verdictBar(store)}</div></main>
 <main id="health-page" hidden>${healthPage(contents)}</main>
 ${KEYS}${stories}<script>${new Markup(SCRIPT)}</script></body></html>
 `.text;
@@ -76,7 +76,9 @@ function header(contents: ReportContents, lists: readonly List[]): Markup {
   const open = onShelf(alerts, 'alerts').filter((alert) => statusOf(alert) === UNREVIEWED).length;
   const warnings = warningsOf(contents);
   const tabs = lists.map(({ id, name, all }) => html`<a href="#${id}">${name} <b>${formatCount(all.length)}</b></a>`);
-  const span = days.length > 0 && `${days[0].day} to ${days[days.length - 1].day} · ${formatCount(open)} to review`;
+  const span =
+    days.length > 0 &&
+    html`<span>${days[0].day} to ${days[days.length - 1].day} ·</span> ${formatCount(open)} to review`;
   const banners = [describeReadiness(learnedDays), ...warnings.slice(0, 1)].map(
     (text) => text && html`<a class="banner" href="#health">${text}</a>`,
   );

@@ -19,6 +19,7 @@ function route() {
   const section = name === 'health' ? name : list.id.slice('list-'.length);
   for (const tab of all('nav a')) tab.ariaCurrent = tab.hash === '#' + section ? 'page' : null;
   for (const each of all('.list')) each.hidden = each !== list;
+  $('#back').hash = section;
   $('#desk').hidden = name === 'health';
   $('#health-page').hidden = name !== 'health';
   document.body.classList.toggle('reading', row !== undefined);

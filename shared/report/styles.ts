@@ -72,7 +72,7 @@ main { flex: 1; min-height: 0 }
   font-size: 13px; font-weight: 650; font-variant-numeric: tabular-nums; text-align: center }
 .title { display: -webkit-box; overflow: hidden; font-size: 13.5px; line-height: 1.4; -webkit-box-orient: vertical; -webkit-line-clamp: 2 }
 .about { display: flex; align-items: center; justify-content: space-between; gap: 6px; color: var(--soft); font-size: 12px }
-.about .unreviewed, .bare #queue { display: none }
+.about .unreviewed, .bare #queue, #back { display: none }
 .more { padding: 12px; color: var(--soft) }
 .empty { margin-top: 22vh; color: var(--soft); font-size: 18px; text-align: center }
 #reader { display: flex; flex: 1; flex-direction: column; min-width: 0 }`;
@@ -156,9 +156,10 @@ const PHONE = `
 @media (max-width: 899px) {
   header { flex-wrap: wrap; padding: 8px 12px 0 }
   h1 { margin: 0 }
-  header > p { font-size: 11.5px; line-height: 1.25 }
-  nav { order: 1; width: 100% }
-  nav a { padding: 10px 8px 8px }
+  header > p span, #verdict:has(#pending[hidden]) #reason { display: none }
+  .reading #back { display: block; padding: 10px 12px 0; text-decoration: none }
+  nav { order: 1; flex-wrap: wrap; width: 100% }
+  nav a { padding: 8px 7px 6px; font-size: 13px }
   #help, #classes kbd, .reading #queue, body:not(.reading) #desk:not(.bare) #reader, .roomy, .timeline thead, .track { display: none }
   #queue { width: 100%; border: 0 }
   #story, #verdict, #health-page { padding: 12px }
