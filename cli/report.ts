@@ -2,10 +2,9 @@ import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { Command } from 'commander';
-import { UsageError } from '../shared/errors.ts';
 import type { Store } from '../shared/store/store.ts';
 import { parseDay } from '../shared/time/days.ts';
-import { dayArgument, storeOption, wholeNumber } from './options.ts';
+import { between, dayArgument, storeOption, wholeNumber } from './options.ts';
 import { print, warn } from './output.ts';
 
 interface ReportOptions {
@@ -16,17 +15,14 @@ interface ReportOptions {
   open: boolean;
 }
 
-const MAX_DAYS = 366;
-
 export const reportCommand = new Command('report')
   .description('bring the HTML report up to date, print its path, and open it')
   .addOption(storeOption())
   .option('--out <file>', 'where to write it (default: in the store, or for S3 in a temporary folder)')
   .option('--to <day>', 'the last day to cover (default: the newest)', dayArgument)
-  .option('--days <n>', 'how many days to cover (default: 30)', wholeNumber)
+  .option('--days <n>', 'how many days to cover (default: 30)', between(1, 366, wholeNumber))
   .option('--no-open', 'do not open a browser, even from a terminal')
   .action(async ({ store, out, to, days, open }: ReportOptions) => {
-    if (days !== undefined && (days < 1 || days > MAX_DAYS)) throw new UsageError(`--days goes from 1 to ${MAX_DAYS}.`);
     const { withWarehouse } = await import('../shared/pipeline/existing-store.ts');
     const { buildReport } = await import('../shared/pipeline/report/index.ts');
     const { currentDecisions } = await import('../shared/pipeline/triage/journals.ts');

@@ -6,8 +6,7 @@ import { counted, formatCount } from '../shared/text/phrases.ts';
 import { columns } from '../shared/text/terminal.ts';
 import { describeScope, hides, type Suppression } from '../shared/triage/suppressions.ts';
 import { isThreat } from '../shared/triage/verdict-classes.ts';
-import { authorOption } from './author-option.ts';
-import { dayArgument, formatOption, storeOption, wholeNumber } from './options.ts';
+import { authorOption, between, dayArgument, formatOption, storeOption, wholeNumber } from './options.ts';
 import { print, printJsonLines, warn } from './output.ts';
 
 interface AddOptions extends Omit<SuppressionRequest, 'reason'> {
@@ -27,7 +26,7 @@ const addCommand = new Command('add')
   .option('--dst <host>', 'logins to this host')
   .addOption(new Option('--p2p-host <host>', "this host's P2P alerts").conflicts(['like', 'account', 'src', 'dst']))
   .option('--reason <text>', 'why these alerts need no one to look at them')
-  .option('--days <n>', 'how long it lasts, from the newest day in the store', wholeNumber, 30)
+  .option('--days <n>', 'how long it lasts, from the newest day in the store', between(1, 366, wholeNumber), 30)
   .option('--from <day>', "the first day that it covers (default: the alert's, or the newest)", dayArgument)
   .addOption(authorOption())
   .option('--preview', 'show what it would have hidden, and change nothing')

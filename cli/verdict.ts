@@ -6,8 +6,7 @@ import { counted, formatCount } from '../shared/text/phrases.ts';
 import { columns } from '../shared/text/terminal.ts';
 import { parseVerdictClass, UNREVIEWED, VERDICT_MEANINGS } from '../shared/triage/verdict-classes.ts';
 import type { VerdictEntry } from '../shared/triage/verdicts.ts';
-import { authorOption } from './author-option.ts';
-import { storeOption } from './options.ts';
+import { authorOption, storeOption } from './options.ts';
 import { EXIT, print, warn } from './output.ts';
 
 interface VerdictOptions {

@@ -1,4 +1,5 @@
 import type { Alert } from '../alerts/alert.ts';
+import { shellWord } from '../text/shell.ts';
 
 export interface NextCommands {
   explain: string;
@@ -21,8 +22,4 @@ export function nextCommands({ id, advice }: Alert, store: string): NextCommands
 
 export function takeFileCommand(file: string, store: string): string {
   return `hoptrace verdict --file ${shellWord(file)} --store ${shellWord(store)}`;
-}
-
-function shellWord(text: string): string {
-  return /^[\w./:@+=-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }

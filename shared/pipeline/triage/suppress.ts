@@ -32,12 +32,10 @@ export interface SuppressionRequest {
 }
 
 export const PREVIEW_DAYS = 90;
-const MAX_DAYS = 366;
 
 /** Works out the scope and the days. Both go by the data, never by today's date. */
 export async function draftSuppression(warehouse: Warehouse, request: SuppressionRequest): Promise<Suppression> {
   const { days, author, reason } = request;
-  if (days < 1 || days > MAX_DAYS) throw new UsageError(`A suppression lasts from 1 to ${MAX_DAYS} days.`);
   const model = request.like === undefined ? undefined : await findReviewed(warehouse, request.like);
   const scope = scopeOf(request, model);
   if (isUnbounded(scope)) {
