@@ -1,13 +1,15 @@
 import { KIND, LAST_MOVEMENT, REASONS } from '../ingest/kinds.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Sql } from '../sql/sql.ts';
-import { DAY_MS, type Day } from '../time/days.ts';
-import { mergedMovements, withoutCopies } from './movements.ts';
+import { DAY_MS, type Day, sortedDays } from '../time/days.ts';
+import { markCopies, mergeMovements } from './movements.ts';
 import { placeAddresses } from './placement.ts';
 import type { IdentitySettings } from './settings.ts';
 import { unifySpellings } from './spellings.ts';
 
 export { LOOKBACK_DAYS } from './placement.ts';
+
+const NO_STAYS = `SELECT 0 AS day, '' AS address, '' AS host, 0 AS first_ms, 0 AS last_ms WHERE false`;
 
 export interface ResolveRequest {
   days: Day[];
@@ -17,41 +19,61 @@ export interface ResolveRequest {
 
 /**
  * Works out who went where. It reads `observations`, which must cover `days` and the `LOOKBACK_DAYS` before them, and
- * for `days` alone makes two relations:
+ * for `days` alone makes three views. It must be called only once between clearings of the database.
  *
  * - `resolved` (time, user, src, dst, actor, origin, row, rows, dropped) accounts for every observation once.
  *   `dropped` is NULL for the one record that is kept of each movement, and otherwise gives the reason.
  * - `presence` (day, user, host, at_console) says who was at which host.
+ * - `addresses` (day, address, host, first_ms, last_ms) says when each host was seen at each address.
  */
 export async function resolveLogins(sql: Sql, { days, inventory, settings }: ResolveRequest): Promise<void> {
   await sql.run(`
-    CREATE OR REPLACE VIEW logged AS
+    CREATE TABLE logged AS
     SELECT * EXCLUDE (time, until), epoch_ms(time) AS ms, epoch_ms(until) AS until_ms, (epoch_ms(time) // ${DAY_MS})::INTEGER AS day
     FROM observations`);
-  const { kinds, hasAddresses, hasDomains } = await unifySpellings(sql, inventory, settings);
-  const isWanted = `day IN (SELECT unnest([${days}]::INTEGER[]))`;
-  const placed = hasAddresses ? await placeAddresses(sql, inventory, isWanted) : `FROM spelled WHERE ${isWanted}`;
-  await sql.run(`CREATE OR REPLACE TABLE named AS ${named(placed, hasDomains)}`);
-
-  const records = `FROM named WHERE kind <= ${LAST_MOVEMENT}`;
-  const movementKinds = [...kinds].filter((kind) => kind <= LAST_MOVEMENT);
-  const movements = movementKinds.every((kind) => kind <= KIND.unixLogin)
-    ? withoutCopies(records)
-    : mergedMovements(records, movementKinds.length > 1 || movementKinds[0] > KIND.session);
-  const reasons = Object.entries(REASONS).map(([kind, reason]) => `WHEN ${kind} THEN '${reason}'`);
+  const { kinds, hasAddresses, hasDomains, isTidy } = await unifySpellings(sql, inventory, settings);
+  const isWanted = isAmong(days);
+  const recorded = [...kinds].filter((kind) => kind <= LAST_MOVEMENT);
+  if (isTidy && recorded.every((kind) => kind === KIND.login)) {
+    // Nothing would change, and a copy of a large table is not cheap.
+    await sql.run(`DELETE FROM logged WHERE NOT ${isWanted}; ALTER TABLE logged RENAME TO named`);
+  } else {
+    const placed = hasAddresses ? await placeAddresses(sql, inventory, isWanted) : `FROM spelled WHERE ${isWanted}`;
+    await sql.run(
+      `CREATE TABLE named AS ${named(placed, hasDomains)}; DROP TABLE logged; DROP TABLE IF EXISTS sighted`,
+    );
+  }
   await sql.run(`
-    CREATE OR REPLACE TABLE resolved AS
-    SELECT epoch_ms(ms) AS time, "user", src, dst, nullif(actor, "user") AS actor, origin, "row", 1 AS "rows", dropped::VARCHAR AS dropped
-    FROM (${movements})
-    UNION ALL
-    SELECT epoch_ms(ms), "user", src, dst, NULL, origin, "row", "rows", CASE kind ${reasons.join(' ')} END
-    FROM named WHERE kind > ${LAST_MOVEMENT};
-
-    CREATE OR REPLACE TABLE presence AS
-    SELECT DATE '1970-01-01' + day AS day, "user", if(kind = ${KIND.console}, dst, src) AS host, bool_or(kind = ${KIND.console}) AS at_console
-    FROM named WHERE "user" IS NOT NULL AND host IS NOT NULL
-      AND (kind = ${KIND.console} OR kind = ${KIND.ticketForNoHost} AND NOT is_address)
+    CREATE VIEW resolved AS ${await resolved(sql, recorded)};
+    CREATE VIEW addresses AS ${hasAddresses ? `FROM stays WHERE ${isWanted}` : NO_STAYS};
+    CREATE VIEW presence AS
+    SELECT DATE '1970-01-01' + day AS day, "user", if(kind = ${KIND.console}, dst, src) AS host,
+      bool_or(kind = ${KIND.console}) AS at_console
+    FROM named WHERE kind BETWEEN ${KIND.console} AND ${KIND.ticketForNoHost} AND "user" IS NOT NULL AND host IS NOT NULL
     GROUP BY ALL`);
+}
+
+/** Days come in long runs, and a range is cheaper to test than a list. */
+function isAmong(days: Day[]): string {
+  const wanted = new Set(days);
+  const firsts = sortedDays(days.filter((day) => !wanted.has(day - 1)));
+  const lasts = sortedDays(days.filter((day) => !wanted.has(day + 1)));
+  return `(${firsts.map((first, at) => `day BETWEEN ${first} AND ${lasts[at]}`).join(' OR ') || 'false'})`;
+}
+
+/** `recorded` are the kinds of movement that the logs hold. */
+async function resolved(sql: Sql, recorded: number[]): Promise<string> {
+  const reasons = Object.entries(REASONS).map(([kind, reason]) => `WHEN ${kind} THEN '${reason}'`);
+  const accounted = (records: string): string => `
+    SELECT epoch_ms(ms) AS time, "user", src, dst, nullif(actor, "user") AS actor, origin, "row", "rows",
+      CASE WHEN kind > ${LAST_MOVEMENT} THEN CASE kind ${reasons.join(' ')} END END AS dropped
+    FROM ${records}`;
+  if (recorded.every((kind) => kind <= KIND.unixLogin)) {
+    await markCopies(sql);
+    return accounted('named');
+  }
+  await mergeMovements(sql, recorded.length > 1 || recorded[0] > KIND.session);
+  return `${accounted('movements')} UNION ALL ${accounted(`named WHERE kind > ${LAST_MOVEMENT}`)}`;
 }
 
 /**
@@ -68,7 +90,8 @@ function named(placed: string, hasDomains: boolean): string {
       : name;
   };
   return `
-    SELECT day, ms, origin, "row", "rows", src, dst, is_address,
+    SELECT day, ms, origin, "row", "rows", dst, is_address,
+      CASE WHEN kind <> ${KIND.ticketForNoHost} OR NOT is_address THEN src END AS src,
       ${account('"user"', 'domain', 'dst')} AS "user", ${account('actor', 'actor_domain', 'src')} AS actor,
       CASE WHEN kind > ${LAST_MOVEMENT} THEN kind WHEN dst IS NULL THEN ${KIND.noDst}
         WHEN src = dst THEN if(kind = ${KIND.login}, ${KIND.console}, ${KIND.local})

@@ -13,6 +13,8 @@ export interface Survey {
   kinds: Set<number>;
   hasAddresses: boolean;
   hasDomains: boolean;
+  /** Whether every name was already spelled as it should be. */
+  isTidy: boolean;
 }
 
 type Spelled<Meaning> = Meaning & { logged: string };
@@ -51,17 +53,18 @@ export async function unifySpellings(sql: Sql, inventory: Inventory, settings: I
     kinds: new Set(logged.kinds),
     hasAddresses: hosts.some(({ address }) => address),
     hasDomains: accounts.some(({ domain }) => domain),
+    isTidy: accounts.length + hosts.length === 0,
   };
 }
 
 async function distinctValues(sql: Sql): Promise<Logged> {
-  const [{ json }] = await sql.rows<{ json: string }>(`
-    SELECT json_object('kinds', coalesce(list(DISTINCT kind), []),
-      'accounts', list_distinct(list(DISTINCT "user") || list(DISTINCT actor)),
-      'hosts', list_distinct(list(DISTINCT src) || list(DISTINCT address) || list(DISTINCT dst)))::VARCHAR AS json
-    FROM logged`);
-  const { kinds, accounts, hosts } = JSON.parse(json);
-  return { kinds, accounts: accounts ?? [], hosts: hosts ?? [] };
+  const distinct = (...columns: string[]): string =>
+    `(SELECT coalesce(list(value), []) FROM (${columns.map((column) => `SELECT DISTINCT ${column} AS value FROM logged`).join(' UNION ')})
+      WHERE value IS NOT NULL)`;
+  const [{ json }] = await sql.rows<{ json: string }>(`SELECT to_json({
+    kinds: ${distinct('kind')}, accounts: ${distinct('"user"', 'actor')}, hosts: ${distinct('src', 'address', 'dst')}
+  })::VARCHAR AS json`);
+  return JSON.parse(json);
 }
 
 /**

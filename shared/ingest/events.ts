@@ -17,6 +17,9 @@ const EARLIEST_MS = Date.UTC(1990);
 const FUTURE_MS = 2 * DAY_MS;
 const NO_TEXT = 'NULL::VARCHAR';
 
+/** It starts with a digit or a colon, or as a private IPv6 address does. A name that slips through does no harm. */
+const MAY_BE_ADDRESS = `(src < ';' OR src BETWEEN 'fc' AND 'ff')`;
+
 /** The account's own name, for a machine: `WS1` from `CORP\WS1$` or `WS1$@CORP.EXAMPLE`. */
 const MACHINE_NAME = String.raw`regexp_extract("user", '([^\\]*)\$', 1)`;
 
@@ -26,28 +29,27 @@ const MACHINE_NAME = String.raw`regexp_extract("user", '([^\\]*)\$', 1)`;
  */
 export function observationsQuery(source: EventSource): string {
   const { src, address, actor, time } = source.event;
-  const isMovement = `kind <= ${LAST_MOVEMENT}`;
-  const hasAddress = address ? 'address IS NOT NULL' : `(src < ':' OR contains(src, ':'))`;
-  const isTelling = `kind <= ${KIND.ticketForNoHost} OR kind < ${KIND.local} AND ${hasAddress}`;
-  const when = (condition: string, column: string, exists?: string): string =>
-    `${exists ? `CASE WHEN ${condition} THEN ${column} END` : NO_TEXT} AS ${column}`;
-  const written = time.type === 'VARCHAR' ? `WHEN kind = ${KIND.badTime} THEN written` : '';
-  const keyed = `
-    SELECT file_index, kind, position, ms,
-      CASE WHEN ${isMovement} THEN position WHEN kind > ${LAST_NOISE} THEN 0
-        WHEN kind > ${KIND.console} AND telling THEN ms // ${HOUR_MS} ELSE ms // ${DAY_MS} END AS slot,
-      CASE WHEN telling THEN "user" ${written} END AS "user",
-      ${when(`telling AND kind <> ${KIND.console}`, 'src', src)}, ${when('telling', 'address', address)},
-      ${when(`kind <= ${KIND.console}`, 'dst', 'always')}, ${when(isMovement, 'actor', actor)}
-    FROM (SELECT *, ${isTelling} AS telling FROM (${classified(source)}))`;
-  const keys = ['file_index', 'kind', 'slot', '"user"', 'dst', src && 'src', address && 'address', actor && 'actor'];
-  const optional = (column: string, exists?: string): string => (exists ? column : NO_TEXT);
+  const texts = Object.entries({ user: true, src, address, dst: true, actor, written: time.type === 'VARCHAR' });
+  const hasAddress = address ? 'address IS NOT NULL' : MAY_BE_ADDRESS;
+  const isTelling = `(kind <= ${KIND.ticketForNoHost} OR kind < ${KIND.local} AND ${hasAddress})`;
+  // Two numbers make a cheaper key than five names do.
+  const slot = `CASE WHEN kind <= ${LAST_MOVEMENT} THEN position::UBIGINT
+    WHEN kind = ${KIND.console} THEN hash(ms // ${DAY_MS}, "user", dst)
+    WHEN ${isTelling} THEN hash(ms // ${HOUR_MS}, "user", src, address)
+    WHEN kind <= ${LAST_NOISE} THEN (ms // ${DAY_MS})::UBIGINT
+    WHEN kind = ${KIND.badTime} THEN hash(written) ELSE 0 END`;
+  const grouped = `
+    SELECT file_index, kind, min(position) AS position, count(*) AS "rows", min(ms) AS first_ms, max(ms) AS last_ms,
+      ${texts.map(([name, isLogged]) => `${isLogged ? `first("${name}")` : NO_TEXT} AS "${name}"`)}
+    FROM (${classified(source)}) GROUP BY file_index, kind, ${slot}`;
   return `
-    SELECT file_index, kind, min(position) AS position, count(*) AS "rows", min(ms) AS first_ms, max(ms) AS last_ms, "user",
-      CASE WHEN kind = ${KIND.machine} THEN ${MACHINE_NAME} ELSE ${optional('src', src)} END AS src,
-      ${address ? 'address' : `CASE WHEN kind = ${KIND.machine} THEN ${optional('src', src)} END`} AS address,
-      dst, ${optional('actor', actor)} AS actor
-    FROM (${keyed}) GROUP BY ${keys.filter(Boolean)}`;
+    SELECT file_index, kind, position, "rows", first_ms, nullif(last_ms, first_ms) AS last_ms,
+      CASE WHEN telling THEN "user" WHEN kind = ${KIND.badTime} THEN written END AS "user",
+      CASE WHEN NOT telling OR kind = ${KIND.console} THEN NULL WHEN kind = ${KIND.machine} THEN ${MACHINE_NAME} ELSE src END AS src,
+      CASE WHEN NOT telling OR kind = ${KIND.console} THEN NULL
+        WHEN kind = ${KIND.machine} THEN coalesce(address, src) ELSE address END AS address,
+      CASE WHEN kind <= ${KIND.console} THEN dst END AS dst, CASE WHEN kind <= ${LAST_MOVEMENT} THEN actor END AS actor
+    FROM (SELECT *, ${isTelling} IS true AS telling FROM (${grouped}))`;
 }
 
 /** Gives every row its final kind, by the rules that hold for all formats. */

@@ -20,14 +20,14 @@ export class Fields {
   constructor({ container, columns, openEnded }: Layout) {
     this.container = container;
     this.names = columns.map(({ name }) => name);
-    this.#columns = groupBy(columns, ({ name }) => keyOf(name));
+    this.#columns = groupBy(columns, ({ name }) => fieldKey(name));
     const envelopes = new Set(['', ...this.names.map((name) => ENVELOPE.exec(name)?.[0] ?? '')]);
     this.#envelopes = openEnded ? [...envelopes].sort().map((envelope) => envelope.split('.').slice(0, -1)) : [];
   }
 
   /** Whether the file has any of the names. */
   has(...names: string[]): boolean {
-    return names.some((name) => this.#columns.has(keyOf(name)));
+    return names.some((name) => this.#columns.has(fieldKey(name)));
   }
 
   /** The first of the names that has a value in the row, in its own type. */
@@ -46,7 +46,7 @@ export class Fields {
   }
 
   #find(name: string): Column[] {
-    const found = this.#columns.get(keyOf(name)) ?? [];
+    const found = this.#columns.get(fieldKey(name)) ?? [];
     const exact = found.filter((column) => column.name === name);
     if (found.length > 0) return exact.length > 0 ? exact : found;
     const spellings = [name.split('.'), [name]];
@@ -62,7 +62,8 @@ export class Fields {
   }
 }
 
-function keyOf(name: string): string {
+/** What two spellings of one field's name have in common. */
+export function fieldKey(name: string): string {
   return name
     .replace(ENVELOPE, '')
     .toLowerCase()

@@ -12,9 +12,10 @@ export interface InputFile {
 /** The largest file, packed or unpacked, that fits a Lambda's disk with room to work. */
 export const MAX_FILE_BYTES = 4 * 2 ** 30;
 
+export const TOO_LARGE = `It holds more than ${MAX_FILE_BYTES / 2 ** 30} GB, the most for one file. Split it.`;
+
 export function refuseIfTooLarge(bytes: number): void {
-  if (bytes <= MAX_FILE_BYTES) return;
-  throw new UserError(`It holds more than ${MAX_FILE_BYTES / 2 ** 30} GB, the most for one file. Split it.`);
+  if (bytes > MAX_FILE_BYTES) throw new UserError(TOO_LARGE);
 }
 
 /** Synchronous, because a batch may hold thousands of small files and the thread pool costs more than the read. */

@@ -38,6 +38,11 @@ export const KIND = {
   noSrc: 36,
   noDst: 37,
   badOutcome: 38,
+
+  // Found only when records are compared, and so never stored.
+  repeated: 40,
+  sourceUnknown: 41,
+  unconfirmed: 42,
 } as const;
 
 /** Movements are stored with their exact time. */
@@ -71,4 +76,7 @@ export const REASONS: Readonly<Record<number, string>> = {
   [KIND.noSrc]: 'missing src',
   [KIND.noDst]: 'missing dst',
   [KIND.badOutcome]: 'success is neither true nor false',
+  [KIND.repeated]: 'same login recorded again',
+  [KIND.sourceUnknown]: 'no source recorded',
+  [KIND.unconfirmed]: 'ticket or attempt that led to no logon',
 };

@@ -1,10 +1,13 @@
 import { UserError } from '../errors.ts';
+import { groupBy } from '../numbers/lists.ts';
 import type { Sql } from '../sql/sql.ts';
+import type { Source } from './batch.ts';
 import type { Column, Layout } from './containers/container.ts';
 import { observationsQuery } from './events.ts';
 import { Fields } from './fields.ts';
 import type { EventSql } from './formats/format.ts';
 import { recognise } from './formats/recognise.ts';
+import { KIND } from './kinds.ts';
 import type { ClockSettings, LoginColumns } from './settings.ts';
 import { NUMERIC_DATE } from './times.ts';
 
@@ -15,13 +18,6 @@ export interface ScanPlan {
   wanted: Column[];
   event: EventSql;
   clock: ClockSettings;
-}
-
-/** A file that is ready to scan, and its place in the batch. */
-export interface Source {
-  origin: number;
-  path: string;
-  modifiedMs: number;
 }
 
 /** Makes plans, and gives the very same plan for all files that one query can read. */
@@ -51,7 +47,27 @@ export function planner(tables: LoginColumns[]): (layout: Layout, clock: ClockSe
 }
 
 /** Adds the files' rows to the table `observed`: all of them, or none if it throws. */
-export function scan(sql: Sql, plan: ScanPlan, sources: Source[]): Promise<void> {
+export async function scan(sql: Sql, plan: ScanPlan, sources: Source[]): Promise<void> {
+  await insert(sql, plan, sources);
+  if (plan.event.time.type !== 'VARCHAR' || plan.clock.dateOrder) return;
+  const remove = (some: Source[]): Promise<void> =>
+    sql.run(`DELETE FROM observed WHERE origin IN (${some.map(({ origin }) => origin)})`);
+  const dated = await datesNeedingOrder(sql, sources);
+  const unclear = dated.find(({ dateOrder }) => !dateOrder);
+  if (unclear) {
+    await remove(sources);
+    throw new UserError(
+      `Its dates, such as ${unclear.example}, may put the day or the month first. ` +
+        'Set input.dateOrder in the configuration to day-first or month-first.',
+    );
+  }
+  for (const [dateOrder, some] of groupBy(dated, (source) => source.dateOrder)) {
+    await remove(some);
+    await insert(sql, { ...plan, clock: { ...plan.clock, dateOrder } }, some);
+  }
+}
+
+function insert(sql: Sql, plan: ScanPlan, sources: Source[]): Promise<void> {
   return sql.inFolder(async (folder) => {
     const rows = await plan.layout.scan({ sql, folder, paths: sources.map(({ path }) => path), wanted: plan.wanted });
     const query = observationsQuery({ ...plan, rows, modifiedMs: sources.map(({ modifiedMs }) => modifiedMs) });
@@ -60,15 +76,26 @@ export function scan(sql: Sql, plan: ScanPlan, sources: Source[]): Promise<void>
   });
 }
 
-/** Whether dates such as 01/02/2026 put the day first, as shown by any that can be read only one way. */
-export async function findDateOrder(sql: Sql, dates: string): Promise<ClockSettings['dateOrder']> {
-  const part = (group: number): string => `TRY_CAST(regexp_extract(date, '${NUMERIC_DATE}', ${group}) AS INTEGER)`;
-  const [{ first, second, example }] = await sql.rows<{ first: number; second: number; example: string | null }>(`
-    SELECT max(${part(1)}) AS first, max(${part(2)}) AS second, min(date) FILTER (${part(1)} <> ${part(2)}) AS example
-    FROM (${dates})`);
-  if (first > 12 !== second > 12 || !example) return first > 12 ? 'day-first' : 'month-first';
-  throw new UserError(
-    `Its dates, such as ${example.slice(0, 40)}, may put the day or the month first. ` +
-      'Set input.dateOrder in the configuration to day-first or month-first.',
-  );
+type DatedSource = Source & Pick<ClockSettings, 'dateOrder'> & { example: string };
+
+/** The files with dates such as 01/02/2026, each with the order that any date above the 12th gives away. */
+async function datesNeedingOrder(sql: Sql, sources: Source[]): Promise<DatedSource[]> {
+  const part = (group: number): string => `regexp_extract("user", '${NUMERIC_DATE}', ${group})::INTEGER`;
+  const found = await sql.rows<{ origin: number; first: number; second: number; example: string | null }>(`
+    SELECT origin, max(first) AS first, max(second) AS second, left(min("user") FILTER (first <> second), 40) AS example
+    FROM (SELECT *, ${part(1)} AS first, ${part(2)} AS second FROM observed
+      WHERE kind = ${KIND.badTime} AND regexp_matches("user", '${NUMERIC_DATE}'))
+    GROUP BY origin`);
+  const byOrigin = new Map(found.map((dates) => [dates.origin, dates]));
+  return sources.flatMap((source) => {
+    const dates = byOrigin.get(source.origin);
+    if (!dates) return [];
+    const [dayFirst, monthFirst] = [dates.first > 12, dates.second > 12];
+    const isClear = dayFirst !== monthFirst || dates.example === null;
+    return {
+      ...source,
+      example: dates.example ?? '',
+      dateOrder: isClear ? (dayFirst ? 'day-first' : 'month-first') : undefined,
+    };
+  });
 }

@@ -18,6 +18,9 @@ export interface OpenFile {
   layout: Layout | 'parquet' | 'empty';
 }
 
+/** Gives a layout for text that it knows by its start. */
+export type TextLayouts = (head: string) => Layout | undefined;
+
 const HEAD_BYTES = 64 * 1024;
 
 const UNREADABLE: [magic: string, advice: string][] = [
@@ -30,7 +33,7 @@ const UNREADABLE: [magic: string, advice: string][] = [
 ];
 
 /** Recognises a file by its content. Any copy that has to be made goes in `folder`. */
-export async function openFile(original: string, folder: string): Promise<OpenFile> {
+export async function openFile(original: string, folder: string, textLayouts?: TextLayouts): Promise<OpenFile> {
   refuseIfTooLarge(statSync(original).size);
   const path = magicOf(original).startsWith('\x1f\x8b') ? await gunzipped(original, folder) : original;
   const [magic, bytes] = [magicOf(path), statSync(path).size];
@@ -45,7 +48,8 @@ export async function openFile(original: string, folder: string): Promise<OpenFi
   const advice = UNREADABLE.find(([start]) => magic.startsWith(start))?.[1];
   if (advice) throw new UserError(advice);
   const text = await asUtf8(path, folder);
-  return { path: text, bytes, layout: textLayout(readBytes(text, 0, Math.min(2 * bytes, HEAD_BYTES)).toString()) };
+  const head = readBytes(text, 0, Math.min(2 * bytes, HEAD_BYTES)).toString();
+  return { path: text, bytes, layout: textLayouts?.(head) ?? textLayout(head) };
 }
 
 function magicOf(path: string): string {

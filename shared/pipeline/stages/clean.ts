@@ -3,11 +3,13 @@ import { markArtefacts } from '../../cleaning/artefacts.ts';
 import { LOOKBACK_DAYS, resolveLogins } from '../../identity/resolve.ts';
 import { batches, sum } from '../../numbers/lists.ts';
 import { fileList } from '../../sql/quote.ts';
+import type { Warehouse } from '../../store/day-table.ts';
 import { writeDocument } from '../../store/documents.ts';
 import { STORE_CONCURRENCY } from '../../store/store.ts';
 import { compareText } from '../../text/phrases.ts';
 import { type Day, dayRange, formatDay, sortedDays } from '../../time/days.ts';
 import { readHead } from '../head.ts';
+import { addressesTable } from '../logins/addresses.ts';
 import { partKey, readManifests, type Source } from '../logins/observations.ts';
 import { type Run, stagingPrefix } from '../run.ts';
 import { givenInventory } from '../saved-settings.ts';
@@ -34,33 +36,46 @@ export const cleanStage: FanOutStage<Day[]> = {
   },
 
   async work(run, days) {
-    const { store, sql, config } = run;
-    const inventory = await givenInventory(store);
-    const context = sortedDays(days.flatMap((day) => dayRange(day - LOOKBACK_DAYS, day)));
-    const sources = [...(await readManifests(store, context)).values()].flat();
-    if (sources.length === 0) {
-      for (const table of [loginsTable, edgesTable, presenceTable]) await table.remove(store, days);
-      return;
-    }
-    await sql.inFolder(async (folder) => {
-      await openObservations(run, sources, folder);
-      await resolveLogins(sql, { days, inventory, settings: config.identity });
-      await markArtefacts(sql, inventory);
+    const { store, sql } = run;
+    const outcomes = await withCleaned(run, days, async () => {
       await saveTables(run, days);
-      const outcomes = await sql.rows<Outcome>(`
+      return sql.rows<Outcome>(`
         SELECT dropped AS reason, sum("rows")::DOUBLE AS "rows" FROM cleaned
         WHERE origin IN (SELECT id FROM sources WHERE fresh) GROUP BY ALL`);
-      await writeDocument(store, `${outcomesPrefix(run)}${formatDay(days[0])}.json`, outcomes);
     });
+    if (outcomes) await writeDocument(store, `${outcomesPrefix(run)}${formatDay(days[0])}.json`, outcomes);
+    else for (const table of [loginsTable, edgesTable, presenceTable, addressesTable]) await table.remove(store, days);
   },
 };
+
+/**
+ * Does `work` while the view `cleaned` accounts for every observation of the days: time, user, src, dst, actor, origin,
+ * row, rows and, unless it is kept, why it is `dropped`. Undefined if nothing was observed. Clear the database after.
+ */
+export async function withCleaned<T>(
+  run: Pick<Run, 'store' | 'sql' | 'config'>,
+  days: Day[],
+  work: () => Promise<T>,
+): Promise<T | undefined> {
+  const { store, sql, config } = run;
+  const context = sortedDays(days.flatMap((day) => dayRange(day - LOOKBACK_DAYS, day)));
+  const sources = [...(await readManifests(store, context)).values()].flat();
+  if (sources.length === 0) return undefined;
+  const inventory = await givenInventory(store);
+  return sql.inFolder(async (folder) => {
+    await openObservations(run, sources, folder);
+    await resolveLogins(sql, { days, inventory, settings: config.identity });
+    await markArtefacts(sql, inventory);
+    return work();
+  });
+}
 
 export function outcomesPrefix(run: Run): string {
   return `${stagingPrefix(run)}outcomes/`;
 }
 
 /** Makes the view `observations`. Origins are numbered by name, so which copy of a repeated login is kept never varies. */
-async function openObservations({ store, sql }: Run, sources: readonly Source[], folder: string): Promise<void> {
+async function openObservations({ store, sql }: Warehouse, sources: readonly Source[], folder: string): Promise<void> {
   const fresh = new Set((await readHead(store)).backlog.batches);
   const keys = [...new Set(sources.map(({ day, batch }) => partKey(day, batch)))];
   const partOf = new Map(keys.map((key, at) => [key, at]));
@@ -96,4 +111,10 @@ async function saveTables(run: Run, days: readonly Day[]): Promise<void> {
     'SELECT time::DATE AS day, "user", src, dst, count(*) AS logins FROM cleaned WHERE dropped IS NULL GROUP BY ALL',
   );
   await presenceTable.replace(run, days, 'FROM presence');
+  await addressesTable.replace(
+    run,
+    days,
+    `SELECT DATE '1970-01-01' + day AS day, address, host, epoch_ms(first_ms) AS first_seen, epoch_ms(last_ms) AS last_seen
+     FROM addresses`,
+  );
 }

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { messageOf } from '../../errors.ts';
-import { type InputFile, observe } from '../../ingest/observe.ts';
+import { type InputFile, MAX_FILE_BYTES, TOO_LARGE } from '../../ingest/input-file.ts';
+import { observe } from '../../ingest/observe.ts';
 import { batches, groupBy } from '../../numbers/lists.ts';
 import { writeByDay } from '../../store/day-table.ts';
 import { writeDocument } from '../../store/documents.ts';
@@ -28,7 +29,11 @@ export const ingestStage: FanOutStage<Batch> = {
   async plan(run) {
     const { logs, flows, labels, inventory } = run.request;
     const notLogs = [run.store.address(''), ...flows, ...labels, ...(inventory ? [inventory] : [])];
-    const unread = await loginLedger.unread(run.store, await listInputs(logs, notLogs), readingSettings(run));
+    const unread = await loginLedger.unread(
+      run.store,
+      await listInputs(logs, notLogs, run.request.scope),
+      readingSettings(run),
+    );
     const planned = batches(unread, BATCH_LIMITS).map((inputs) => ({
       id: digest([inputs, readingSettings(run)]),
       inputs,
@@ -57,10 +62,15 @@ async function ingest(run: Run, { id, inputs }: Batch, folder: string): Promise<
   const { sql, store } = run;
   const fetched: { input: Input; file: InputFile }[] = [];
   const unfetched: Receipt['files'] = [];
-  const outcomes = await pMap(inputs, (input) => fetchInput(input, folder).catch(messageOf), { concurrency: 8 });
+  const outcomes = await pMap(inputs, (input) => fetchOrExplain(input, folder), { concurrency: 8 });
   for (const [at, outcome] of outcomes.entries()) {
     if (typeof outcome !== 'string') fetched.push({ input: inputs[at], file: outcome });
-    else unfetched.push({ input: inputs[at], reading: unreadable(outcome), spans: [] });
+    else
+      unfetched.push({
+        input: inputs[at],
+        reading: { problem: outcome, rowsRead: 0, rejected: [], dropped: [] },
+        spans: [],
+      });
   }
 
   const files = fetched.map(({ file }) => file);
@@ -79,7 +89,9 @@ async function ingest(run: Run, { id, inputs }: Batch, folder: string): Promise<
   return { batch: id, files: [...read, ...unfetched] };
 }
 
-function unreadable(cause: string): Receipt['files'][number]['reading'] {
-  const problem = `It could not be downloaded (${cause}). Check that it still exists and may be read.`;
-  return { problem, rowsRead: 0, rejected: [], dropped: [] };
+async function fetchOrExplain(input: Input, folder: string): Promise<InputFile | string> {
+  if (input.bytes > MAX_FILE_BYTES) return TOO_LARGE;
+  return fetchInput(input, folder).catch(
+    (error) => `It could not be downloaded (${messageOf(error)}). Check that it still exists and may be read.`,
+  );
 }

@@ -1,0 +1,120 @@
+import { messageOf, UserError } from '../errors.ts';
+import { groupBy } from '../numbers/lists.ts';
+import type { Sql } from '../sql/sql.ts';
+import type { Layout } from './containers/container.ts';
+import { openFile, type TextLayouts } from './containers/open.ts';
+import { parquetLayouts } from './containers/parquet.ts';
+import type { InputFile } from './input-file.ts';
+
+/** A file that is ready to scan. */
+export interface Source {
+  /** Its index in the batch. */
+  origin: number;
+  path: string;
+  modifiedMs: number;
+}
+
+export interface BatchReader<Plan> {
+  /** Recognises a file, or throws a `UserError`. Files that are given the very same plan are scanned together. */
+  plan(layout: Layout, origin: number): Plan;
+  /** If it throws, it must have kept none of the rows. It is then tried on fewer files. */
+  scan(plan: Plan, sources: Source[]): Promise<void>;
+  /** Is offered the start of each text file first. */
+  textLayouts?: TextLayouts;
+}
+
+/** Unpacked copies are scanned and removed once they add up to this, however well the batch was compressed. */
+const MAX_COPIED_BYTES = 2 ** 30;
+
+/**
+ * Scans many files in few queries, so that one bad file never spoils the rest. It gives, for each file, why it could
+ * not be read, or undefined. Empty files are passed over.
+ */
+export async function readBatch<Plan>(
+  sql: Sql,
+  files: readonly InputFile[],
+  reader: BatchReader<Plan>,
+): Promise<(string | undefined)[]> {
+  const problems: (string | undefined)[] = files.map(() => undefined);
+  const waiting = files.map(({ path, modifiedMs }, origin): Source => ({ origin, path, modifiedMs })).reverse();
+  while (waiting.length > 0) {
+    await sql.inFolder(async (folder) => {
+      const planned: (Source & { plan: Plan })[] = [];
+      for (const { layout, ...source } of await openSome({ sql, waiting, folder, problems }, reader.textLayouts)) {
+        await isolating(problems, [source], () =>
+          planned.push({ ...source, plan: reader.plan(layout, source.origin) }),
+        );
+      }
+      for (const [plan, alike] of groupBy(planned, (source) => source.plan)) {
+        await isolating(problems, alike, (some) => reader.scan(plan, some));
+      }
+    });
+  }
+  return problems;
+}
+
+interface Opening {
+  sql: Sql;
+  /** Files are taken from its end. */
+  waiting: Source[];
+  folder: string;
+  problems: (string | undefined)[];
+}
+
+async function openSome(
+  { sql, waiting, folder, problems }: Opening,
+  textLayouts?: TextLayouts,
+): Promise<(Source & { layout: Layout })[]> {
+  const opened: (Source & { layout: Layout })[] = [];
+  const parquet: Source[] = [];
+  for (let copiedBytes = 0; waiting.length > 0 && copiedBytes < MAX_COPIED_BYTES; ) {
+    await isolating(problems, waiting.splice(-1), async ([source]) => {
+      const { path, bytes, layout } = await openFile(source.path, folder, textLayouts);
+      if (path !== source.path) copiedBytes += bytes;
+      if (layout === 'parquet') parquet.push({ ...source, path });
+      else if (layout !== 'empty') opened.push({ ...source, path, layout });
+    });
+  }
+  await isolating(problems, parquet, async (some) => {
+    const layouts = await parquetLayouts(
+      sql,
+      some.map(({ path }) => path),
+    );
+    for (const [at, source] of some.entries()) opened.push({ ...source, layout: layouts[at] });
+  });
+  return opened;
+}
+
+/** Does the work for all the files at once. If that fails, it halves them until the fault lies with one. */
+async function isolating(
+  problems: (string | undefined)[],
+  all: Source[],
+  work: (some: Source[]) => unknown,
+): Promise<void> {
+  try {
+    if (all.length > 0) await work(all);
+  } catch (error) {
+    if (isShortage(error)) throw error;
+    if (all.length === 1) {
+      problems[all[0].origin] = problemFrom(error);
+      return;
+    }
+    await isolating(problems, all.slice(0, all.length >> 1), work);
+    await isolating(problems, all.slice(all.length >> 1), work);
+  }
+}
+
+/** A sound file must not be blamed because this machine ran short. */
+function isShortage(error: unknown): boolean {
+  return /^(FATAL Error|ENOSPC|EMFILE|IO Error:.*No space left)/.test(messageOf(error));
+}
+
+function problemFrom(error: unknown): string {
+  if (error instanceof UserError) return error.message;
+  const message = messageOf(error);
+  if (message.startsWith('Out of Memory'))
+    return 'It needs more memory than one worker has. Split it into smaller files.';
+  if (message.startsWith('EACCES')) return 'Permission to read it was denied. Grant it, or move the file away.';
+  const cause = message.split('\n')[0].replace(/^[\w ]+ Error: |\.? *$/g, '');
+  return `It cannot be decoded (${cause.slice(0, 300)}). Check that it is whole, and copy or export it again.`;
+}
