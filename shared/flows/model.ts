@@ -1,6 +1,8 @@
-import { type GraphSvm, train } from '../learning/graph-svm/learner.ts';
+import { UserError } from '../errors.ts';
+import { classify, type GraphSvm, train } from '../learning/graph-svm/learner.ts';
 import type { Matrix } from '../learning/graph-svm/matrix.ts';
 import { digest } from '../text/digest.ts';
+import { type ClassQuality, estimateQuality } from './quality.ts';
 
 /** A sample of flows, a few of them labelled. */
 export interface TrainingSet {
@@ -23,12 +25,54 @@ export interface FlowModel {
   id: string;
   featureNames: string[];
   classes: string[];
+  quality: ClassQuality[];
   learner: GraphSvm;
 }
 
-export function trainFlowModel(set: TrainingSet, seed: number): { model: FlowModel; sample: PropagatedSet } {
-  const { featureNames, classes } = set;
-  const { model: learner, propagated, confidence } = train(set.features, set.labels, seed);
-  const model = { id: digest([featureNames, classes, learner]), featureNames, classes, learner };
-  return { model, sample: { ...set, propagated, confidence } };
+export interface TrainedFlows {
+  model: FlowModel;
+  sample: PropagatedSet;
+  /** For each labelled row, the class that it was given while its label was withheld. */
+  heldOut: Int32Array;
+}
+
+/** The same flows and labels always give the same model. */
+export const FLOW_SEED = 1;
+
+export function trainFlowModel(set: TrainingSet, seed = FLOW_SEED): TrainedFlows {
+  const { featureNames, classes, labels } = set;
+  if (classes.length < 2) {
+    const found = classes.length === 0 ? 'No flow is labelled' : `Every label is ${classes[0]}`;
+    throw new UserError(
+      `${found}. Label a few P2P flows and a few others; \`hoptrace flows suggest\` says which to look at.`,
+    );
+  }
+  const { model: learner, propagated, confidence, heldOut, shares } = train(set.features, labels, seed);
+  const quality = estimateQuality(labels, heldOut, shares);
+  const model = { id: digest([featureNames, classes, learner]), featureNames, classes, quality, learner };
+  return { model, sample: { ...set, propagated, confidence }, heldOut };
+}
+
+/**
+ * Each flow's class, and its score from 0 to 1: for P2P if the model has such a class, or else for the class given.
+ */
+export function classifyFlows(model: FlowModel, features: Matrix): { classes: Int32Array; scores: Float32Array } {
+  const { classes, scores } = classify(model.learner, features);
+  const p2p = model.classes.flatMap((name, label) => (isP2p(name) ? [label] : []));
+  const scoreOf = (row: number, label: number): number => scores.values[row * scores.columns + label];
+  return {
+    classes,
+    scores: new Float32Array(classes.length).map((_, row) =>
+      p2p.length > 0 ? p2p.reduce((total, label) => total + scoreOf(row, label), 0) : scoreOf(row, classes[row]),
+    ),
+  };
+}
+
+/** `p2p`, `VPN-P2P` and `bittorrent` are P2P, as is a plain `yes`; `non-p2p` is not. */
+export function isP2p(className: string): boolean {
+  const name = className.toLowerCase();
+  return (
+    /^(1(\.0)?|true|yes)$|p2p|peer.?to.?peer|torrent/.test(name) &&
+    !/(^|[^a-z])no[nt]?.?(p2p|peer|(bit)?torrent)/.test(name)
+  );
 }

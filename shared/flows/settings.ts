@@ -1,5 +1,26 @@
 import { z } from 'zod';
 
-export const flowSettingsSchema = z.strictObject({});
+const names = z.array(z.string().min(1)).default([]);
+
+export const flowSettingsSchema = z.strictObject({
+  /** Columns to learn from although they look like ports, addresses, times or ids. */
+  include: names,
+  /** Columns never to learn from. */
+  exclude: names,
+  /** The most unlabelled flows that join the graph. */
+  sampleSize: z.int().min(100).max(200_000).default(30_000),
+  /** What a host must show in one day to be a P2P host. */
+  sustained: z
+    .strictObject({
+      /** An hour counts when at least this share of the host's flows in it is P2P. */
+      share: z.number().min(0).max(1).default(0.25),
+      hours: z.int().min(1).max(24).default(3),
+      flows: z.int().min(1).default(20),
+      peers: z.int().min(1).default(5),
+      /** After this many days without, a host's P2P traffic is a new alert. */
+      quietDays: z.int().min(1).max(90).default(7),
+    })
+    .prefault({}),
+});
 
 export type FlowSettings = z.infer<typeof flowSettingsSchema>;

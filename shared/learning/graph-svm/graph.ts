@@ -6,9 +6,13 @@ export interface Graph {
   starts: Int32Array;
   targets: Int32Array;
   weights: Float32Array;
+  /** Each node's σ, which is small where points are dense. */
+  scales: Float64Array;
 }
 
 const SMALLEST_SCALE = 1e-4;
+/** An outlier beside a dense clump must not be cut off altogether. */
+const LEAST_WEIGHT = 1e-9;
 
 /**
  * Joins each point to its neighbours with the self-tuning kernel exp(-d² / (σi σj)), where σ is the distance to a
@@ -35,9 +39,21 @@ export function selfTuningGraph({ count, rows, squaredDistances }: Neighbours, s
   };
   for (let at = 0; at < rows.length; at++) {
     const from = Math.floor(at / count);
-    const weight = Math.exp(-squaredDistances[at] / (scales[from] * scales[rows[at]]));
+    const weight = Math.max(LEAST_WEIGHT, Math.exp(-squaredDistances[at] / (scales[from] * scales[rows[at]])));
     link(from, rows[at], weight);
     if (oneWay[at]) link(rows[at], from, weight);
   }
-  return { nodes, starts, targets, weights };
+  return { nodes, starts, targets, weights, scales };
+}
+
+/** Weakens each edge by how much the density differs between its ends, since one kind of point tends to have one density. */
+export function followingDensity(graph: Graph): Graph {
+  const { nodes, starts, targets, scales } = graph;
+  const weights = graph.weights.slice();
+  for (let node = 0; node < nodes; node++) {
+    for (let at = starts[node]; at < starts[node + 1]; at++) {
+      weights[at] *= Math.min(scales[node], scales[targets[at]]) / Math.max(scales[node], scales[targets[at]]);
+    }
+  }
+  return { ...graph, weights };
 }

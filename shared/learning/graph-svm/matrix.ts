@@ -46,3 +46,53 @@ export function argMax(values: ArrayLike<number>): number {
   for (let at = 1; at < values.length; at++) if (values[at] > values[best]) best = at;
   return best;
 }
+
+/** The dot product of each row of `a` with each row of `b`. Four rows of `b` at a time is twice as fast as one. */
+export function dotProducts(a: Matrix, b: Matrix): Matrix {
+  const products = zeros(a.rows, b.rows);
+  const { columns, values: left } = a;
+  const [right, out] = [b.values, products.values];
+  for (let row = 0, at = 0; row < a.rows; row++) {
+    const [start, end] = [row * columns, (row + 1) * columns];
+    let other = 0;
+    for (; other + 4 <= b.rows; other += 4) {
+      let p = 0;
+      let q = 0;
+      let r = 0;
+      let s = 0;
+      for (let i = start, j = other * columns; i < end; i++, j++) {
+        const value = left[i];
+        p += value * right[j];
+        q += value * right[j + columns];
+        r += value * right[j + 2 * columns];
+        s += value * right[j + 3 * columns];
+      }
+      out[at++] = p;
+      out[at++] = q;
+      out[at++] = r;
+      out[at++] = s;
+    }
+    for (; other < b.rows; other++) {
+      let total = 0;
+      for (let i = start, j = other * columns; i < end; i++, j++) total += left[i] * right[j];
+      out[at++] = total;
+    }
+  }
+  return products;
+}
+
+export function transpose({ rows, columns, values }: Matrix): Matrix {
+  const turned = zeros(columns, rows);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++)
+      turned.values[column * rows + row] = values[row * columns + column];
+  }
+  return turned;
+}
+
+/** As plain lists, which JSON can hold. Seven digits are all that a 32-bit float has. */
+export function listsOf(matrix: Matrix): number[][] {
+  return Array.from({ length: matrix.rows }, (_, row) =>
+    Array.from(rowOf(matrix, row), (value) => Number(value.toPrecision(7))),
+  );
+}

@@ -1,34 +1,46 @@
 import { type Matrix, zeros } from './matrix.ts';
 
-/** Maps raw columns to the space in which distances are measured. */
-export interface Scaling {
-  columns: { column: number; mean: number; spread: number }[];
+/** How to standardise one column's logarithm. Values beyond those seen in training count as the nearest seen. */
+export interface ColumnScaling {
+  column: number;
+  low: number;
+  high: number;
+  mean: number;
+  spread: number;
 }
 
-/** Standardises the logarithm of each column that varies. */
-export function fitScaling({ rows, columns, values }: Matrix): Scaling {
+/** Leaves out the columns that do not vary. */
+export function fitScaling({ rows, columns, values }: Matrix): ColumnScaling[] {
   const fitted = Array.from({ length: columns }, (_, column) => {
-    const known = Float64Array.from({ length: rows }, (_, row) => signedLog(values[row * columns + column])).filter(
-      Number.isFinite,
-    );
-    const mean = known.reduce((total, value) => total + value, 0) / known.length;
-    const variance = known.reduce((total, value) => total + (value - mean) ** 2, 0) / known.length;
-    return { column, mean, spread: Math.sqrt(variance) };
+    const logs = new Float64Array(rows);
+    let [known, total, low, high] = [0, 0, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+    for (let at = column; at < values.length; at += columns) {
+      if (!Number.isFinite(values[at])) continue;
+      const value = signedLog(values[at]);
+      logs[known++] = value;
+      total += value;
+      low = Math.min(low, value);
+      high = Math.max(high, value);
+    }
+    const mean = total / known;
+    const squares = logs.subarray(0, known).reduce((sum, value) => sum + (value - mean) ** 2, 0);
+    return { column, low, high, mean, spread: Math.sqrt(squares / known) };
   });
-  return { columns: fitted.filter(({ spread }) => spread > 1e-9) };
+  return fitted.filter(({ low, high }) => high > low);
 }
 
-export function scale({ columns }: Scaling, raw: Matrix): Matrix {
-  const scaled = zeros(raw.rows, columns.length);
-  for (let row = 0, at = 0; row < raw.rows; row++) {
-    for (const { column, mean, spread } of columns) {
-      const value = (signedLog(raw.values[row * raw.columns + column]) - mean) / spread;
-      scaled.values[at++] = Number.isFinite(value) ? value : 0;
+/** A missing value counts as the mean. */
+export function scale(scaling: readonly ColumnScaling[], raw: Matrix): Matrix {
+  const scaled = zeros(raw.rows, scaling.length);
+  for (const [place, { column, low, high, mean, spread }] of scaling.entries()) {
+    for (let row = 0; row < raw.rows; row++) {
+      const value = Math.min(high, Math.max(low, signedLog(raw.values[row * raw.columns + column])));
+      scaled.values[row * scaling.length + place] = (value - mean) / spread || 0;
     }
   }
   return scaled;
 }
 
 function signedLog(value: number): number {
-  return Math.sign(value) * Math.log1p(Math.abs(value));
+  return value < 0 ? -Math.log(1 - value) : Math.log(1 + value);
 }

@@ -16,10 +16,11 @@ export interface DualSolution {
   bias: number;
 }
 
+const TOLERANCE = 1e-3;
 const SMALLEST_CURVATURE = 1e-12;
 
 /** Sequential minimal optimisation with second-order pair selection (Fan, Chen and Lin, 2005). */
-export function solveDual({ signs, costs, diagonal, kernelRow }: DualProblem, tolerance = 1e-3): DualSolution {
+export function solveDual({ signs, costs, diagonal, kernelRow }: DualProblem): DualSolution {
   const count = signs.length;
   const coefficients = new Float64Array(count);
   const ceilings = costs.map((cost, point) => (signs[point] > 0 ? cost : 0));
@@ -50,7 +51,7 @@ export function solveDual({ signs, costs, diagonal, kernelRow }: DualProblem, to
         down = point;
       }
     }
-    if (highest - lowest < tolerance) return { coefficients, bias: (highest + lowest) / 2 };
+    if (highest - lowest < TOLERANCE) return { coefficients, bias: (highest + lowest) / 2 };
 
     const downRow = kernelRow(down);
     const curvature = Math.max(diagonal[up] + diagonal[down] - 2 * upRow[down], SMALLEST_CURVATURE);

@@ -42,6 +42,15 @@ export class ModelFolder {
     return saved;
   }
 
+  /** For commands that cannot go on without a model. */
+  async require(): Promise<FlowModel> {
+    const model = await this.load();
+    if (model) return model;
+    throw new UserError(
+      `${this.store.address(this.#prefix)} holds no flow model. Make one with \`hoptrace flows train\`.`,
+    );
+  }
+
   async save(model: FlowModel): Promise<void> {
     await writeDocument(this.store, this.key('model.json'), { format: FORMAT, ...model });
   }

@@ -1,0 +1,23 @@
+import { columnWords } from '../ingest/flows/format.ts';
+import type { FlowSettings } from './settings.ts';
+
+/** Says who talked, when, or what the answer is, rather than how the flow behaved. Tested on lower-case words. */
+const NOT_BEHAVIOUR = [
+  /(^| )(s|d|ds|src|dst|dest|source|destination)?(port|ip|addr|address|mac)( ?(num|number|no|int|dec))?$/,
+  /(^| )(orig|resp) [ph]$|^(sp|dp)$|(^| )(ipv[46]|oui|vlan|asn?)( |$)/,
+  /(^| )(u?id|uuid|index|idx)$|^(unnamed|index level|column) ?\d*$|^(no|row number)$/,
+  /(^| )(timestamp|date|datetime|epoch)( |$)|(first|last) (seen|switched)|^(flow )?(start|end|l|te)( ?time)?( \w?s)?$/,
+  /(^| )(label|class|target|category|is p2p)( |$)|^(y|p2p)$/,
+];
+
+/** The measures to learn from. A model that knew ports or addresses would miss P2P traffic that changes them. */
+export function chooseFeatures(
+  measures: readonly string[],
+  { include, exclude }: Pick<FlowSettings, 'include' | 'exclude'>,
+): string[] {
+  const [wanted, unwanted] = [include, exclude].map((names) => new Set(names.map(columnWords)));
+  return measures.filter((measure) => {
+    const name = columnWords(measure);
+    return !unwanted.has(name) && (wanted.has(name) || !NOT_BEHAVIOUR.some((pattern) => pattern.test(name)));
+  });
+}

@@ -1,0 +1,61 @@
+import duckdb from '@duckdb/node-bindings';
+import { UserError } from '../../errors.ts';
+import { type Matrix, zeros } from '../../learning/graph-svm/matrix.ts';
+import { identifier } from '../../sql/quote.ts';
+import type { Sql } from '../../sql/sql.ts';
+import { listed } from '../../text/phrases.ts';
+
+import { columnKey, type FlowTable } from './format.ts';
+
+export interface FlowBatch {
+  ids: string[];
+  features: Matrix;
+}
+
+const BATCH_ROWS = 32_768;
+
+/** A table's flows in order, a batch at a time, so that memory does not grow with the table. */
+export async function* flowBatches(
+  sql: Sql,
+  table: FlowTable,
+  featureNames: readonly string[],
+): AsyncGenerator<FlowBatch> {
+  const columns = featureNames.length;
+  const result = await sql.connection.stream(
+    `SELECT ${featureColumns(table, featureNames)}, id FROM ${table.relation}`,
+  );
+  for (let more = true; more; ) {
+    const ids: string[] = [];
+    const { values } = zeros(BATCH_ROWS + duckdb.vector_size(), columns);
+    while (more && ids.length < BATCH_ROWS) {
+      const chunk = await result.fetchChunk();
+      if (!chunk?.rowCount) {
+        more = false;
+        break;
+      }
+      const { rowCount } = chunk;
+      for (let column = 0; column < columns; column++) {
+        const bytes = duckdb.vector_get_data(duckdb.data_chunk_get_vector(chunk.chunk, column), rowCount * 4);
+        const cells = new Float32Array(bytes.buffer, bytes.byteOffset, rowCount);
+        for (let row = 0, at = ids.length * columns + column; row < rowCount; row++, at += columns)
+          values[at] = cells[row];
+      }
+      chunk.visitColumnValues(columns, (id) => ids.push(id as string));
+    }
+    if (ids.length > 0)
+      yield { ids, features: { rows: ids.length, columns, values: values.subarray(0, ids.length * columns) } };
+  }
+}
+
+/** SQL for each of the features, with NaN where one is missing. Names match whatever their case or punctuation. */
+export function featureColumns({ name, measures }: FlowTable, featureNames: readonly string[]): string[] {
+  const byKey = new Map(measures.map((measure) => [columnKey(measure), measure]));
+  const missing = featureNames.filter((feature) => !byKey.has(columnKey(feature)));
+  if (missing.length > 0) {
+    throw new UserError(
+      `${name} does not fit the model: it has no numbers for ${listed(missing)}. ` +
+        'Give flows of the kind that were labelled, or train a model on these.',
+    );
+  }
+  return featureNames.map((feature) => `coalesce(${identifier(byKey.get(columnKey(feature)) ?? '')}, 'NaN'::FLOAT)`);
+}

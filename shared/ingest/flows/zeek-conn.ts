@@ -1,0 +1,23 @@
+import { asNumber, connectionMeasures } from './connection.ts';
+import type { FlowFormat } from './format.ts';
+
+export const zeekConn: FlowFormat = {
+  recognises: (fields) => ['ts', 'id.orig_h', 'id.resp_h', 'conn_state'].every((name) => fields.has(name)),
+  read(fields) {
+    const number = (...names: string[]): string => asNumber(fields.value(...names));
+    return {
+      id: fields.text('uid'),
+      time: fields.value('ts'),
+      src: fields.text('id.orig_h'),
+      dst: fields.text('id.resp_h'),
+      measures: connectionMeasures({
+        // Zeek leaves the duration unset when it saw one packet.
+        seconds: `coalesce(${number('duration')}, 0)`,
+        protocol: fields.text('proto'),
+        // `orig_bytes` comes from sequence numbers, which can be wildly wrong, so IP bytes are preferred.
+        src: { bytes: number('orig_ip_bytes', 'orig_bytes'), packets: number('orig_pkts'), port: number('id.orig_p') },
+        dst: { bytes: number('resp_ip_bytes', 'resp_bytes'), packets: number('resp_pkts'), port: number('id.resp_p') },
+      }),
+    };
+  },
+};

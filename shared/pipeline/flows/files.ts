@@ -1,0 +1,71 @@
+import pMap from 'p-map';
+import { UserError } from '../../errors.ts';
+import { FlowSampler, type Sample } from '../../flows/sampler.ts';
+import type { FlowTable } from '../../ingest/flows/format.ts';
+import { readLabels } from '../../ingest/flows/labels.ts';
+import { openFlows } from '../../ingest/flows/open-flows.ts';
+import { batches } from '../../numbers/lists.ts';
+import type { Sql } from '../../sql/sql.ts';
+import { STORE_CONCURRENCY } from '../../store/store.ts';
+import type { Config } from '../config.ts';
+import { fetchInput, type Input, listInputs } from '../inputs/inputs.ts';
+import { mustExist } from '../local-request.ts';
+import { FLOW_BATCH } from './state.ts';
+
+/** Flow files that the user named on the command line. */
+export class FlowFiles {
+  /** A sentence for each file that could not be read, in whole or in part. */
+  readonly faults: string[] = [];
+  readonly #sql: Sql;
+  readonly #addresses: readonly string[];
+  readonly #config: Config;
+
+  constructor(sql: Sql, addresses: readonly string[], config: Config) {
+    this.#sql = sql;
+    this.#addresses = addresses;
+    this.#config = config;
+  }
+
+  /** Throws if none of the files could be read. */
+  async each(work: (table: FlowTable) => Promise<void>, except: readonly string[] = []): Promise<void> {
+    const sql = this.#sql;
+    let tablesRead = 0;
+    for (const inputs of batches(await filesAt(this.#addresses, except), FLOW_BATCH)) {
+      await sql.inFolder(async (folder) => {
+        const files = await pMap(inputs, (input) => fetchInput(input, folder), { concurrency: STORE_CONCURRENCY });
+        const { tables, problems } = await openFlows(
+          { sql, folder, settings: this.#config.input, needsTimes: false },
+          files,
+        );
+        this.faults.push(...problems, ...tables.flatMap(({ faults }) => faults));
+        for (const table of tables) await work(table);
+        tablesRead += tables.length;
+      });
+    }
+    if (tablesRead === 0)
+      throw new UserError(this.faults.pop() ?? `There are no flows in ${this.#addresses.join(', ')}.`);
+  }
+
+  /** The labelled flows and a sample of the rest. With no label files, the tables' own label column serves. */
+  async sample(labelAddresses: readonly string[] = []): Promise<Sample> {
+    const labels = labelAddresses.length > 0 ? await fetchLabels(this.#sql, await filesAt(labelAddresses)) : undefined;
+    const sampler = await FlowSampler.start(this.#sql, this.#config.flows, labels);
+    // Labels may lie in the flows' folder, or be a column of the very same file.
+    const except = labelAddresses.filter((address) => !this.#addresses.includes(address));
+    await this.each((table) => sampler.add(table), except);
+    return sampler.finish();
+  }
+}
+
+export function fetchLabels(sql: Sql, inputs: readonly Input[]): Promise<Map<string, string>> {
+  return sql.inFolder(async (folder) =>
+    readLabels(sql, await pMap(inputs, (input) => fetchInput(input, folder), { concurrency: STORE_CONCURRENCY })),
+  );
+}
+
+async function filesAt(addresses: readonly string[], except: readonly string[] = []): Promise<Input[]> {
+  addresses.forEach(mustExist);
+  const inputs = await listInputs(addresses, except);
+  if (inputs.length === 0) throw new UserError(`There are no files at ${addresses.join(', ')}. Check the path.`);
+  return inputs;
+}
