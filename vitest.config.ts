@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { OFFLINE } from './test/aws/support/offline.ts';
 
 const SLOW_SUITES = ['aws', 'browser', 'package', 'reference'];
 
@@ -7,16 +8,7 @@ export default defineConfig({
     globalSetup: 'test/support/build-first.ts',
     testTimeout: 120_000,
     hookTimeout: 300_000,
-    // No test may reach AWS, whatever credentials the machine holds.
-    env: {
-      AWS_ENDPOINT_URL: 'http://127.0.0.1:9',
-      AWS_ACCESS_KEY_ID: 'testing',
-      AWS_SECRET_ACCESS_KEY: 'testingtesting',
-      AWS_REGION: 'us-east-1',
-      AWS_EC2_METADATA_DISABLED: 'true',
-      AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
-      CDK_DISABLE_CLI_TELEMETRY: 'true',
-    },
+    env: OFFLINE,
     projects: [
       {
         extends: true,

@@ -6,11 +6,12 @@ import { listInputs } from '../../shared/pipeline/inputs/inputs.ts';
 import { S3Store, s3Requests } from '../../shared/store/s3-store.ts';
 import { dayRange, formatDay, parseDay } from '../../shared/time/days.ts';
 import { storeContract } from '../store/contract.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { type Server, startMinio } from './support/servers.ts';
 
 let minio: Server;
 beforeAll(async () => {
-  minio = await startMinio();
+  minio = await startMinio(scratchFolder());
   process.env.AWS_ENDPOINT_URL = minio.url;
   await new S3Client().send(new CreateBucketCommand({ Bucket: 'bucket' }));
 });

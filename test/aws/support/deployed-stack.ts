@@ -22,6 +22,7 @@ const run = promisify(execFile);
  */
 export async function deployStack(settings: object) {
   const node = findNode24();
+  if (!node) throw new Error('No Node 24 is on PATH. docs/deploying.md says what these tests need.');
   const functions = new Map<string, LocalFunction>();
   const hooks = { intercept: (_event: Json, call: () => Promise<Invocation>): Promise<Json> => call() };
   let storeBucket: string | undefined;
@@ -29,7 +30,7 @@ export async function deployStack(settings: object) {
     upstream: (path) => (storeBucket && path.startsWith(`/${storeBucket}`) ? minio : moto).url,
     invoke: (name, event) => hooks.intercept(event, () => (functions.get(name) as LocalFunction).invoke(event)),
   });
-  const [minio, moto] = await Promise.all([startMinio(), startMoto(gateway.port)]);
+  const [minio, moto] = await Promise.all([startMinio(scratchFolder()), startMoto(gateway.port)]);
   process.env.AWS_ENDPOINT_URL = gateway.url;
 
   const assembly = scratchFolder();
@@ -39,7 +40,8 @@ export async function deployStack(settings: object) {
   const [logBucket, store] = template.all('S3::Bucket');
   storeBucket = names.get(store.id);
 
-  const s3 = new S3Client();
+  // moto gives a wrong checksum for an object that was uploaded in parts.
+  const s3 = new S3Client({ responseChecksumValidation: 'WHEN_REQUIRED' });
   await s3.send(new CreateBucketCommand({ Bucket: storeBucket }));
   // moto's CloudFormation drops this part of a bucket.
   if (logBucket.NotificationConfiguration.EventBridgeConfiguration.EventBridgeEnabled) {

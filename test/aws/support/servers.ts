@@ -3,19 +3,18 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { delimiter, join } from 'node:path';
-import { vi } from 'vitest';
-import { scratchFolder } from '../../support/scratch.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export type Server = Awaited<ReturnType<typeof serve>>;
 
-export function startMinio() {
+export function startMinio(folder: string) {
   const env = {
     MINIO_UPDATE: 'off',
     MINIO_BROWSER: 'off',
     MINIO_ROOT_USER: process.env.AWS_ACCESS_KEY_ID,
     MINIO_ROOT_PASSWORD: process.env.AWS_SECRET_ACCESS_KEY,
   };
-  const args = (port: number) => ['server', '--quiet', '--address', `127.0.0.1:${port}`, scratchFolder()];
+  const args = (port: number) => ['server', '--quiet', '--address', `127.0.0.1:${port}`, folder];
   return serve('minio', args, env, '/minio/health/cluster');
 }
 
@@ -27,10 +26,14 @@ export function startMoto(lambdaPort: number) {
 
 /** The first Node on PATH that is of the functions' major version. */
 export function findNode24() {
-  const nodes = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'node'));
-  const found = nodes.filter(existsSync).find((node) => String(execFileSync(node, ['--version'])).startsWith('v24.'));
-  if (!found) throw new Error('No Node 24 is on PATH. docs/deploying.md says what these tests need.');
-  return found;
+  return onPath('node').find((node) => String(execFileSync(node, ['--version'])).startsWith('v24.'));
+}
+
+export function onPath(program: string) {
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .filter(existsSync);
 }
 
 async function serve(program: string, args: (port: number) => string[], env: object, healthPath: string) {
@@ -44,13 +47,10 @@ async function serve(program: string, args: (port: number) => string[], env: obj
   const stop = () => void child.kill('SIGKILL');
   process.once('exit', stop);
   const url = `http://127.0.0.1:${port}`;
-  await vi.waitUntil(
-    async () => {
-      if (child.exitCode !== null) throw new Error(`${program} did not start: ${complaints}`);
-      return (await fetch(url + healthPath).catch(() => undefined))?.ok;
-    },
-    { timeout: 120_000, interval: 200 },
-  );
+  while (!(await fetch(url + healthPath).catch(() => undefined))?.ok) {
+    if (child.exitCode !== null) throw new Error(`${program} did not start: ${complaints}`);
+    await sleep(200);
+  }
   return { url, stop };
 }
 

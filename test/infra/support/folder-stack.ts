@@ -10,8 +10,15 @@ import type { Json, StackTemplate } from './template.ts';
 /** Stands between a Task and its function, to watch or to break it. */
 export type Intercept = (state: string, call: () => Promise<Invocation>) => Promise<Omit<Invocation, 'peakMb'>>;
 
+interface Places {
+  logs: string;
+  store: string;
+  scratch: string;
+  node?: string;
+}
+
 /** The synthesized machine and its bundled handlers, with folders for buckets and a mock of SNS and DescribeExecution. */
-export async function folderStack(template: StackTemplate, folders: { logs: string; store: string; scratch: string }) {
+export async function folderStack(template: StackTemplate, places: Places) {
   const messages: Json[] = [];
   const running = new Set<string>();
   const server = createServer(async (request, response) => {
@@ -34,11 +41,12 @@ export async function folderStack(template: StackTemplate, folders: { logs: stri
         handler: lambda.Handler,
         memoryMb: lambda.MemorySize,
         timeoutMs: 1000 * lambda.Timeout,
-        scratch: folders.scratch,
+        scratch: places.scratch,
+        node: places.node,
         environment: {
           ...lambda.Environment.Variables,
-          HOPTRACE_STORE: folders.store,
-          HOPTRACE_LOGS: `${folders.logs}/`,
+          HOPTRACE_STORE: places.store,
+          HOPTRACE_LOGS: `${places.logs}/`,
           AWS_ENDPOINT_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
         },
       }),
