@@ -1,0 +1,102 @@
+import { groupBy, sum } from '../../numbers/lists.ts';
+import type { Id } from '../../paths/login.ts';
+import type { OpenCampaigns } from './open-campaigns.ts';
+import { TACTICS } from './tactics.ts';
+import { isNewHost, type Today } from './today.ts';
+import type { Foothold } from './trails.ts';
+import type { Suspect } from './weigh.ts';
+
+/** A step joins its campaign's strongest one when it is about as likely the intruder's as not. */
+const MEMBER_ODDS = 0.5;
+/** The analyst already knows of a campaign that continues, so a doubtful further step is worth less. */
+const OLD_NEWS = 3;
+
+/** One that only does the same again stays an alert, but ranks ever lower, so that it cannot crowd out what is new. */
+const REMINDER = -3;
+/** So many accounts use such a host that meeting on it is no sign of a link. */
+const HUB_VISITORS = 100;
+
+/** Today's steps of one supposed intrusion. */
+export interface Campaign {
+  footholds: Foothold[];
+  /** In time order. */
+  suspects: Suspect[];
+  /** The natural logarithm of the odds. */
+  weight: number;
+  continues: string | undefined;
+}
+
+/** Gathers suspects by foothold, and joins the campaigns from `line` up that run through the same hosts. Worst first. */
+export function gather(today: Today, suspects: Suspect[], open: OpenCampaigns, line: number): Campaign[] {
+  const campaigns = [...groupBy(suspects, ({ trail }) => trail.foothold)]
+    .map(([foothold, steps]) => campaignOf(today, foothold, steps, open, line))
+    .filter(({ weight }) => Number.isFinite(weight))
+    .sort((a, b) => b.weight - a.weight);
+  const joined = join(
+    campaigns.filter(({ weight }) => weight >= line),
+    today,
+  );
+  return [...joined, ...campaigns.filter(({ weight }) => weight < line)];
+}
+
+/** By the chain rule, the likelihood ratio of a campaign is the product of one plus the odds of each step. */
+function campaignOf(today: Today, foothold: Foothold, steps: Suspect[], open: OpenCampaigns, line: number): Campaign {
+  const strongestTheft = steps.reduce((odds, { trail }) => (trail.stolen ? Math.max(odds, trail.odds) : odds), 0);
+  const suspects = steps.filter(
+    ({ trail }) => trail.odds >= MEMBER_ODDS || (trail.stolen && trail.odds === strongestTheft),
+  );
+  const weightOf = (some: Suspect[]): number => sum(some.map(({ trail }) => Math.log1p(trail.odds)));
+  const ownSteps = suspects.filter(({ trail }) => !trail.stolen);
+  const explored = new Set(ownSteps.filter(({ at }) => isNewHost(today, at)).map(({ trail }) => trail.dst));
+  const thefts = weightOf(suspects.filter(({ trail }) => trail.stolen));
+  const withoutTheft = explored.size > 1 ? TACTICS.neverSteals : 0;
+  // This is log(exp(thefts) - 1 + withoutTheft), in a form that cannot overflow.
+  const ending = thefts + Math.log(withoutTheft * Math.exp(-thefts) - Math.expm1(-thefts));
+  const marks = suspects.map(({ trail }) => open.onSeat(trail.user, trail.src));
+  const repeated = marks.find(Boolean);
+  const isOldNews = foothold.alertId !== undefined && strongestTheft < MEMBER_ODDS;
+  const weight = 0.5 * weightOf(ownSteps) + ending - (isOldNews ? OLD_NEWS : 0);
+  const isReminder =
+    repeated &&
+    marks.every(Boolean) &&
+    !suspects.some(({ at, trail }) => isNewHost(today, at) && !open.onEdge(trail.user, trail.src, trail.dst));
+  return {
+    footholds: [foothold],
+    suspects,
+    weight: isReminder ? Math.min(weight, Math.max(line, REMINDER - Math.log(repeated.days))) : weight,
+    continues: repeated?.foothold.alertId ?? foothold.alertId,
+  };
+}
+
+/** Two campaigns are one if both leave from a host, or one leaves from where the other arrived. */
+function join(campaigns: Campaign[], { census }: Today): Campaign[] {
+  const parent = campaigns.map((_, index) => index);
+  const rootOf = (index: number): number => {
+    while (parent[index] !== index) index = parent[index] = parent[parent[index]];
+    return index;
+  };
+  const unite = (a: number, b: number | undefined): void => {
+    if (b !== undefined) parent[Math.max(rootOf(a), rootOf(b))] = Math.min(rootOf(a), rootOf(b));
+  };
+  const claimed = new Map<Id, number>();
+  campaigns.forEach(({ suspects }, index) => {
+    for (const { trail } of suspects) {
+      unite(index, claimed.get(trail.src));
+      if (census.hosts.visitors[trail.src] < HUB_VISITORS) claimed.set(trail.src, index);
+    }
+  });
+  campaigns.forEach(({ suspects }, index) => {
+    for (const { trail } of suspects) unite(index, claimed.get(trail.dst));
+  });
+  return [...groupBy(campaigns.keys(), rootOf).values()].map((indexes) => merge(indexes.map((at) => campaigns[at])));
+}
+
+/** The first campaign is the weightiest. */
+export function merge(campaigns: Campaign[]): Campaign {
+  return {
+    footholds: campaigns.flatMap(({ footholds }) => footholds),
+    suspects: campaigns.flatMap(({ suspects }) => suspects).sort((a, b) => a.at - b.at),
+    weight: campaigns[0].weight,
+    continues: campaigns.find(({ continues }) => continues)?.continues,
+  };
+}

@@ -1,0 +1,240 @@
+import { type DayLogins, type Id, NOBODY } from '../../paths/login.ts';
+import type { Names } from '../../paths/names.ts';
+import { HISTORY_DAYS } from '../../paths/recent-days.ts';
+import { DAY_MS, type Day } from '../../time/days.ts';
+import { type Columns, fade, NEVER, resized, type SavedTable, Table } from './table.ts';
+import { hourOf, WorkingHours } from './working-hours.ts';
+
+/** What a day's logins still count for a day later: they halve in a month. */
+const MEMORY = 0.5 ** (1 / HISTORY_DAYS);
+/** What has not been seen for this long is forgotten, which bounds the state. */
+const FORGET_DAYS = 3 * HISTORY_DAYS;
+const TIDY_EVERY_DAYS = 10;
+const WINDOW_BITS = 2 ** HISTORY_DAYS - 1;
+
+/** An account going from one host to another. */
+const EDGE = {
+  logins: 'count',
+  /** Bit `n` stands for `n` days before `lastDay`. */
+  dayBits: 'code',
+  lastDay: 'code',
+  /** Bit `n` stands for hour `n`, on any day. */
+  hourBits: 'code',
+  /** The rows of the account's seats at both ends, and of the route between them. */
+  from: 'code',
+  to: 'code',
+  route: 'code',
+} as const;
+
+/** An account at a host, whether it logs in to it or out of it. */
+const SEAT = {
+  arrivals: 'count',
+  departures: 'count',
+  /** The departures that its arrivals led to, under any account of the same person. */
+  onward: 'count',
+  /** The days on which it left the host, or was seen at it in another way. */
+  days: 'count',
+  arrivedMs: 'moment',
+  leftMs: 'moment',
+  firstLeftMs: 'moment',
+} as const;
+
+const ROUTE = { logins: 'count' } as const;
+/** One account supplying another's credentials. */
+const HANDOVER = { logins: 'count' } as const;
+/** `strays` are the logins that neither an arrival nor a habit explained. */
+const ACCOUNT = { strays: 'count', activeMs: 'moment' } as const;
+const HOST = { strays: 'count', firstSeenMs: 'moment' } as const;
+
+type Firsts = Record<'accounts' | 'handovers', number>;
+
+export type SavedHabits = ReturnType<Habits['save']>;
+
+/** What was made of each of a day's logins, and so what is to be learned from it. */
+export interface Lessons {
+  edge: Int32Array;
+  /** 1 for a login that must not become history. */
+  withheld: Uint8Array;
+  /** The seat of the latest login into its source by the same person. */
+  prompt: Int32Array;
+  /** The shares of it that are put down to that arrival, to straying, and to the account's working hours. */
+  onward: Float32Array;
+  stray: Float32Array;
+  spell: Float32Array;
+}
+
+/** Who goes where and when, in counts that fade. It changes only between days. */
+export class Habits {
+  readonly edges: Table<typeof EDGE>;
+  readonly seats: Table<typeof SEAT>;
+  readonly routes: Table<typeof ROUTE>;
+  readonly handovers: Table<typeof HANDOVER>;
+  readonly hours: WorkingHours;
+  accounts: Columns<typeof ACCOUNT>;
+  hosts: Columns<typeof HOST>;
+  /** The days learned from: all of them, and faded as the counts are. */
+  age: number;
+  days: number;
+  readonly firsts: Firsts;
+
+  constructor(saved?: {
+    edges: SavedTable<typeof EDGE>;
+    seats: SavedTable<typeof SEAT>;
+    routes: SavedTable<typeof ROUTE>;
+    handovers: SavedTable<typeof HANDOVER>;
+    hours: Float32Array;
+    accounts: Columns<typeof ACCOUNT>;
+    hosts: Columns<typeof HOST>;
+    age: number;
+    days: number;
+    firsts: Firsts;
+  }) {
+    this.edges = new Table(EDGE, saved?.edges);
+    this.seats = new Table(SEAT, saved?.seats);
+    this.routes = new Table(ROUTE, saved?.routes);
+    this.handovers = new Table(HANDOVER, saved?.handovers);
+    this.hours = new WorkingHours(saved?.hours);
+    this.accounts = saved?.accounts ?? resized(ACCOUNT, 0);
+    this.hosts = saved?.hosts ?? resized(HOST, 0);
+    this.age = saved?.age ?? 0;
+    this.days = saved?.days ?? 0;
+    this.firsts = { accounts: 0, handovers: 0, ...saved?.firsts };
+  }
+
+  /**
+   * What a day's surprises still count for a day later. At first everything is new, which says nothing of how often
+   * new things happen, so the first days are forgotten fast.
+   */
+  get surpriseMemory(): number {
+    return 1 - 1 / Math.min(1.5 + this.age / 4, HISTORY_DAYS);
+  }
+
+  /** How often a new account turns up, or one account supplies another's credentials for the first time. */
+  firstsPerDay(what: keyof Firsts): number {
+    return (this.firsts[what] + 0.2) * (1 - this.surpriseMemory);
+  }
+
+  makeRoom(names: Names): void {
+    this.accounts = resized(ACCOUNT, names.accounts.all.length, this.accounts);
+    this.hosts = resized(HOST, names.hosts.all.length, this.hosts);
+    this.hours.makeRoom(names.accounts.all.length);
+  }
+
+  /** Makes empty rows for whatever is new today, and returns each login's edge. */
+  admit({ user, src, dst }: DayLogins): Int32Array {
+    const rows = new Int32Array(user.length);
+    for (let at = 0; at < rows.length; at++) rows[at] = this.#edgeRow(user[at], src[at], dst[at]);
+    return rows;
+  }
+
+  /** On how many of the 30 days before `day` the edge was used. */
+  daysSeen(edge: number, day: Day): number {
+    let days = 0;
+    for (let bits = this.#dayBits(edge, day - 1); bits !== 0; bits &= bits - 1) days++;
+    return days;
+  }
+
+  learn(logins: DayLogins, lessons: Lessons, automated: Uint8Array): void {
+    const { day, timeMs, user, src, dst, actor } = logins;
+    const [edges, seats, routes] = [this.edges.columns, this.seats.columns, this.routes.columns];
+    const { firstSeenMs } = this.hosts;
+    this.#learnPresence(logins, lessons);
+    for (let at = 0; at < timeMs.length; at++) {
+      if (lessons.withheld[at]) continue;
+      const edge = lessons.edge[at];
+      const from = edges.from[edge];
+      edges.logins[edge]++;
+      edges.dayBits[edge] = this.#dayBits(edge, day) | 1;
+      edges.lastDay[edge] = day;
+      edges.hourBits[edge] |= 1 << hourOf(timeMs[at]);
+      seats.arrivals[edges.to[edge]]++;
+      seats.arrivedMs[edges.to[edge]] = timeMs[at];
+      if (firstSeenMs[src[at]] === NEVER) firstSeenMs[src[at]] = timeMs[at];
+      if (firstSeenMs[dst[at]] === NEVER) firstSeenMs[dst[at]] = timeMs[at];
+      if (automated[edge]) continue;
+      routes.logins[edges.route[edge]]++;
+      if (seats.leftMs[from] < day * DAY_MS) seats.days[from]++;
+      if (seats.firstLeftMs[from] === NEVER) seats.firstLeftMs[from] = timeMs[at];
+      if (this.accounts.activeMs[user[at]] === NEVER) this.firsts.accounts++;
+      seats.departures[from]++;
+      seats.onward[lessons.prompt[at]] += lessons.onward[at];
+      seats.leftMs[from] = this.accounts.activeMs[user[at]] = timeMs[at];
+      this.accounts.strays[user[at]] += lessons.stray[at];
+      this.hosts.strays[src[at]] += lessons.stray[at];
+      this.hours.learn(user[at], timeMs[at], lessons.spell[at]);
+      if (actor[at] !== NOBODY) this.#learnHandover(actor[at], user[at]);
+    }
+    this.#fade();
+    if (++this.age % TIDY_EVERY_DAYS === 0) this.#forgetBefore(day - FORGET_DAYS);
+  }
+
+  save() {
+    const { edges, seats, routes, handovers, hours, accounts, hosts, age, days, firsts } = this;
+    const tables = { edges: edges.save(), seats: seats.save(), routes: routes.save(), handovers: handovers.save() };
+    return { ...tables, hours: hours.save(), ...structuredClone({ accounts, hosts, firsts }), age, days };
+  }
+
+  #edgeRow(user: Id, src: Id, dst: Id): number {
+    const known = this.edges.size;
+    const edge = this.edges.add(user, src, dst);
+    if (edge < known) return edge;
+    const { from, to, route } = this.edges.columns;
+    from[edge] = this.seats.add(user, src);
+    to[edge] = this.seats.add(user, dst);
+    route[edge] = this.routes.add(src, dst);
+    return edge;
+  }
+
+  #dayBits(edge: number, asOf: Day): number {
+    const { dayBits, lastDay } = this.edges.columns;
+    const age = asOf - lastDay[edge];
+    return age >= HISTORY_DAYS ? 0 : (dayBits[edge] << age) & WINDOW_BITS;
+  }
+
+  /** An intruder leaves signs of presence too, so those beside a withheld login are not learned. */
+  #learnPresence({ presence }: DayLogins, { edge, withheld }: Lessons): void {
+    const { from, to } = this.edges.columns;
+    const tainted = new Set<number>();
+    for (let at = withheld.indexOf(1); at >= 0; at = withheld.indexOf(1, at + 1)) {
+      tainted.add(from[edge[at]]).add(to[edge[at]]);
+    }
+    for (const { user, host, atConsole } of presence) {
+      const seat = this.seats.find(user, host);
+      if (seat >= 0 && !tainted.has(seat)) this.seats.columns.days[seat] += atConsole ? 1 : 0.25;
+    }
+  }
+
+  #learnHandover(actor: Id, user: Id): void {
+    const row = this.handovers.add(actor, user);
+    if (this.handovers.columns.logins[row]++ === 0) this.firsts.handovers++;
+  }
+
+  #fade(): void {
+    const { arrivals, departures, onward, days } = this.seats.columns;
+    for (const column of [arrivals, departures, onward, days]) fade(column, MEMORY, this.seats.size);
+    for (const { columns, size } of [this.edges, this.routes, this.handovers]) fade(columns.logins, MEMORY, size);
+    for (const { strays } of [this.accounts, this.hosts]) fade(strays, this.surpriseMemory);
+    this.firsts.accounts *= this.surpriseMemory;
+    this.firsts.handovers *= this.surpriseMemory;
+    this.hours.endDay(MEMORY);
+    this.days = (this.days + 1) * MEMORY;
+  }
+
+  #forgetBefore(day: Day): void {
+    const { lastDay, logins } = this.edges.columns;
+    const isLive = (edge: number): boolean => logins[edge] > 0 && lastDay[edge] >= day;
+    this.edges.keep(isLive);
+    const { from, to, route } = this.edges.columns;
+    keepReferenced(this.seats, [from, to], this.edges.size);
+    keepReferenced(this.routes, [route], this.edges.size);
+    this.handovers.keep((row) => this.handovers.columns.logins[row] > MEMORY ** FORGET_DAYS);
+  }
+}
+
+/** Drops the rows of `table` that nothing refers to, and renumbers the references. */
+function keepReferenced(table: Pick<Table<never>, 'size' | 'keep'>, references: Int32Array[], length: number): void {
+  const referenced = new Uint8Array(table.size);
+  for (const rows of references) for (let at = 0; at < length; at++) referenced[rows[at]] = 1;
+  const renumbered = table.keep((row) => referenced[row] === 1);
+  for (const rows of references) for (let at = 0; at < length; at++) rows[at] = renumbered[rows[at]];
+}

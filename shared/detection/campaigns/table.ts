@@ -1,0 +1,86 @@
+import { TupleIndex } from '../../paths/tuple-index.ts';
+
+/** A `count` or a `code` starts at 0. A `moment` is a time in milliseconds, and starts at never. */
+const KINDS = { count: Float32Array, code: Int32Array, moment: Float64Array };
+
+export const NEVER = Number.NEGATIVE_INFINITY;
+
+export type Shape = Record<string, keyof typeof KINDS>;
+export type Columns<S extends Shape> = { [Name in keyof S]: InstanceType<(typeof KINDS)[S[Name]]> };
+
+export interface SavedTable<S extends Shape> {
+  keys: Int32Array;
+  columns: Columns<S>;
+}
+
+/** Columns of numbers, with a row for each tuple of ids. Adding a row may replace the arrays in `columns`. */
+export class Table<S extends Shape> {
+  columns: Columns<S>;
+  readonly #shape: S;
+  #index = new TupleIndex();
+  #capacity: number;
+
+  constructor(shape: S, saved?: SavedTable<S>) {
+    const keys = saved?.keys ?? [];
+    for (let at = 0; at < keys.length; at += 3) this.#index.add(keys[at], keys[at + 1], keys[at + 2]);
+    this.#shape = shape;
+    this.#capacity = this.size + 64;
+    this.columns = resized(shape, this.#capacity, saved?.columns);
+  }
+
+  get size(): number {
+    return this.#index.size;
+  }
+
+  /** Row `i` has its ids at `3i` to `3i + 2`. */
+  get keys(): Int32Array {
+    return this.#index.keys;
+  }
+
+  /** The tuple's row, or -1. */
+  find(a: number, b: number, c = 0): number {
+    return this.#index.find(a, b, c);
+  }
+
+  add(a: number, b: number, c = 0): number {
+    const row = this.#index.add(a, b, c);
+    if (row === this.#capacity) {
+      this.#capacity *= 2;
+      this.columns = resized(this.#shape, this.#capacity, this.columns);
+    }
+    return row;
+  }
+
+  /** Drops the other rows. Returns each former row's new number. */
+  keep(wanted: (row: number) => boolean): Int32Array {
+    const { keys, size } = this;
+    const kept = Int32Array.from({ length: size }, (_, row) => row).filter(wanted);
+    const renumbered = new Int32Array(size);
+    this.#index = new TupleIndex();
+    for (const row of kept) renumbered[row] = this.#index.add(keys[3 * row], keys[3 * row + 1], keys[3 * row + 2]);
+    for (const column of Object.values<Columns<Shape>[string]>(this.columns)) {
+      for (let row = 0; row < kept.length; row++) column[row] = column[kept[row]];
+    }
+    this.columns = resized(this.#shape, this.#capacity, resized(this.#shape, this.size, this.columns));
+    return renumbered;
+  }
+
+  save(): SavedTable<S> {
+    return { keys: this.keys.slice(0, 3 * this.size), columns: resized(this.#shape, this.size, this.columns) };
+  }
+}
+
+/** New columns of the given length, which start with as much of `from` as fits. */
+export function resized<S extends Shape>(shape: S, rows: number, from?: Columns<S>): Columns<S> {
+  const columns = Object.entries(shape).map(([name, kind]) => {
+    const column = new KINDS[kind](rows);
+    if (kind === 'moment') column.fill(NEVER);
+    if (from) column.set(from[name].subarray(0, rows));
+    return [name, column];
+  });
+  return Object.fromEntries(columns);
+}
+
+export function fade(column: Float32Array | Float64Array, factor: number, rows = column.length): void {
+  for (let row = 0; row < rows; row++) column[row] *= factor;
+}
