@@ -1,7 +1,6 @@
 import { execSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
-import { NATIVE_PACKAGES } from '../infra/native-packages.ts';
 
 // Splitting lets each command and handler load only what it uses, which keeps `--help` and cold starts quick.
 const common: BuildOptions = {
@@ -27,7 +26,8 @@ await Promise.all([
     entryPoints: ['functions/gate.ts', 'functions/stage.ts', 'functions/starter.ts'],
     outdir: 'dist/lambda',
     outExtension: { '.js': '.mjs' },
-    external: NATIVE_PACKAGES,
+    // The construct adds DuckDB's binary for the functions' architecture.
+    external: ['@duckdb/node-bindings-*'],
     target: 'node24',
     // The bundled CommonJS packages call `require`.
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },

@@ -48,7 +48,7 @@ export function storeContract(emptyStore: () => Store) {
   it('lists more than a page, and nothing from a folder whose name only starts alike', async () => {
     const store = emptyStore();
     const keys = Array.from({ length: 1003 }, (_, at) => `a/${at % 3}/${at}`);
-    await pMap([...keys, 'ab/other'], (key) => store.write(key, ''), { concurrency: 16 });
+    await pMap([...keys, 'ab/other'], (key) => store.write(key, 'x'), { concurrency: 16 });
     await store.remove(keys[0]);
 
     expect(await keysUnder(store, 'a/')).toEqual(keys.slice(1).sort());
