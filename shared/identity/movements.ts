@@ -26,27 +26,37 @@ export async function mergeMovements(sql: Sql, hasWitnesses: boolean): Promise<v
     FROM (${hasWitnesses ? withWitnesses() : `SELECT *, NULL AS doubt FROM ${RECORDS}`})`);
 }
 
+/**
+ * Gives the records with a `doubt`, which is a kind, for each that a better record outranks or that the destination
+ * does not bear out. A logon with no source, or only an address, first takes the one source that witnesses give.
+ */
 function withWitnesses(): string {
   const around = `ORDER BY ms RANGE BETWEEN ${SKEW_MS} PRECEDING AND ${SKEW_MS} FOLLOWING`;
-  const soleSource = (filter: string): string =>
-    `nullif(min(src) FILTER (${filter}) OVER arrivals, CASE WHEN min(src) FILTER (${filter}) OVER arrivals
-      < max(src) FILTER (${filter}) OVER arrivals THEN min(src) FILTER (${filter}) OVER arrivals END)`;
+  const sole = (condition: string): string => {
+    const [least, most] = ['min', 'max'].map((pick) => `${pick}(CASE WHEN ${condition} THEN src END) OVER arrivals`);
+    return `CASE WHEN ${least} = ${most} THEN ${least} END`;
+  };
   return `
-    WITH hinted AS MATERIALIZED (
-      SELECT *, ${soleSource(`kind = ${KIND.attempt}`)} AS tried_from, ${soleSource(`kind > ${KIND.session}`)} AS seen_from,
-        bool_or(kind <= ${KIND.overheard}) OVER arrivals AS arrived
-      FROM ${RECORDS} WINDOW arrivals AS (PARTITION BY day, "user", dst ${around})),
+    WITH incomplete AS (
+      SELECT day, "user", dst FROM ${RECORDS} GROUP BY ALL
+      HAVING bool_or(src IS NULL OR is_address) AND max(kind) > ${KIND.session}),
+    hinted AS MATERIALIZED (
+      SELECT *, ${sole(`kind = ${KIND.attempt}`)} AS tried_from, ${sole(`kind > ${KIND.session}`)} AS seen_from,
+        bool_or(src IS NULL) OVER arrivals AS may_have_arrived
+      FROM (FROM ${RECORDS}) SEMI JOIN incomplete USING (day, "user", dst)
+      WINDOW arrivals AS (PARTITION BY day, "user", dst ${around})),
     unmasked AS (
       SELECT day, src, min(tried_from) AS host FROM hinted WHERE is_address AND kind = ${KIND.session}
       GROUP BY ALL HAVING min(tried_from) = max(tried_from)),
-    reporters AS (SELECT DISTINCT day, dst, true AS reports FROM hinted WHERE kind = ${KIND.session}),
     sourced AS (
-      SELECT hinted.* REPLACE (coalesce(host, src, tried_from, seen_from) AS src), reports
-      FROM hinted LEFT JOIN unmasked USING (day, src) LEFT JOIN reporters USING (day, dst))
-    SELECT * REPLACE (coalesce(actor, min(actor) FILTER (kind = ${KIND.attempt}) OVER edge) AS actor), CASE
-      WHEN kind > min(kind) OVER edge THEN ${KIND.repeated}
-      WHEN reports AND NOT arrived THEN ${KIND.unconfirmed} END AS doubt
-    FROM sourced WINDOW edge AS (PARTITION BY day, "user", src, dst ${around})`;
+      SELECT * REPLACE (coalesce(host, src, tried_from, seen_from) AS src)
+      FROM (FROM hinted UNION ALL BY NAME FROM (FROM ${RECORDS}) ANTI JOIN incomplete USING (day, "user", dst))
+      LEFT JOIN unmasked USING (day, src)),
+    reporters AS (SELECT DISTINCT day, dst, true AS reports FROM named WHERE kind = ${KIND.session})
+    SELECT * REPLACE (coalesce(actor, min(CASE WHEN kind = ${KIND.attempt} THEN actor END) OVER route) AS actor), CASE
+      WHEN kind > min(kind) OVER route THEN ${KIND.repeated}
+      WHEN reports AND kind > ${KIND.overheard} AND may_have_arrived IS NOT true THEN ${KIND.unconfirmed} END AS doubt
+    FROM sourced LEFT JOIN reporters USING (day, dst) WINDOW route AS (PARTITION BY day, "user", src, dst ${around})`;
 }
 
 /** Where each record stands for a whole login, only an exact copy is a repeat. Only records whose hashes match are sorted. */

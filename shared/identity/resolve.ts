@@ -1,13 +1,17 @@
 import { KIND, LAST_MOVEMENT, REASONS } from '../ingest/kinds.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Sql } from '../sql/sql.ts';
-import { DAY_MS, type Day, sortedDays } from '../time/days.ts';
+import { DAY_MS, type Day, formatDay, sortedDays } from '../time/days.ts';
 import { markCopies, mergeMovements } from './movements.ts';
 import { placeAddresses } from './placement.ts';
 import type { IdentitySettings } from './settings.ts';
 import { unifySpellings } from './spellings.ts';
 
 export { LOOKBACK_DAYS } from './placement.ts';
+
+const LOGGED = `
+  SELECT * EXCLUDE (time, until), epoch_ms(time) AS ms, epoch_ms(until) AS until_ms, (epoch_ms(time) // ${DAY_MS})::INTEGER AS day
+  FROM observations`;
 
 const NO_STAYS = `SELECT 0 AS day, '' AS address, '' AS host, 0 AS first_ms, 0 AS last_ms WHERE false`;
 
@@ -27,25 +31,29 @@ export interface ResolveRequest {
  * - `addresses` (day, address, host, first_ms, last_ms) says when each host was seen at each address.
  */
 export async function resolveLogins(sql: Sql, { days, inventory, settings }: ResolveRequest): Promise<void> {
-  await sql.run(`
-    CREATE TABLE logged AS
-    SELECT * EXCLUDE (time, until), epoch_ms(time) AS ms, epoch_ms(until) AS until_ms, (epoch_ms(time) // ${DAY_MS})::INTEGER AS day
-    FROM observations`);
-  const { kinds, hasAddresses, hasDomains, isTidy } = await unifySpellings(sql, inventory, settings);
-  const isWanted = isAmong(days);
-  const recorded = [...kinds].filter((kind) => kind <= LAST_MOVEMENT);
-  if (isTidy && recorded.every((kind) => kind === KIND.login)) {
+  const isWanted = isAmong(days, 'day', String);
+  const isOnTime = isAmong(days, 'time', (day) => `TIMESTAMP '${formatDay(day)}'`);
+  await sql.run(`CREATE TABLE logged AS ${LOGGED} WHERE ${isOnTime}`);
+  let survey = await unifySpellings(sql, inventory, settings);
+  const recorded = [...survey.kinds].filter((kind) => kind <= LAST_MOVEMENT);
+  const { hasAddresses } = survey;
+  if (hasAddresses) {
+    // Earlier days matter only for placing addresses.
+    const { rowsChanged } = await sql.connection.run(`INSERT INTO logged ${LOGGED} WHERE NOT ${isOnTime}`);
+    if (rowsChanged > 0) survey = await unifySpellings(sql, inventory, settings);
+  }
+  if (survey.isTidy && recorded.every((kind) => kind === KIND.login)) {
     // Nothing would change, and a copy of a large table is not cheap.
-    await sql.run(`DELETE FROM logged WHERE NOT ${isWanted}; ALTER TABLE logged RENAME TO named`);
+    await sql.run('ALTER TABLE logged RENAME TO named');
   } else {
-    const placed = hasAddresses ? await placeAddresses(sql, inventory, isWanted) : `FROM spelled WHERE ${isWanted}`;
+    const placed = hasAddresses ? await placeAddresses(sql, inventory, isWanted) : 'FROM spelled';
     await sql.run(
-      `CREATE TABLE named AS ${named(placed, hasDomains)}; DROP TABLE logged; DROP TABLE IF EXISTS sighted`,
+      `CREATE TABLE named AS ${named(placed, survey.hasDomains)}; DROP TABLE logged; DROP TABLE IF EXISTS sighted`,
     );
   }
   await sql.run(`
     CREATE VIEW resolved AS ${await resolved(sql, recorded)};
-    CREATE VIEW addresses AS ${hasAddresses ? `FROM stays WHERE ${isWanted}` : NO_STAYS};
+    CREATE VIEW addresses AS ${hasAddresses ? `FROM stays WHERE ${isWanted} AND host IS NOT NULL` : NO_STAYS};
     CREATE VIEW presence AS
     SELECT DATE '1970-01-01' + day AS day, "user", if(kind = ${KIND.console}, dst, src) AS host,
       bool_or(kind = ${KIND.console}) AS at_console
@@ -53,12 +61,13 @@ export async function resolveLogins(sql: Sql, { days, inventory, settings }: Res
     GROUP BY ALL`);
 }
 
-/** Days come in long runs, and a range is cheaper to test than a list. */
-function isAmong(days: Day[]): string {
+/** Days come in long runs, and ranges, unlike a list, let a scan skip whole files. */
+function isAmong(days: Day[], column: string, startOf: (day: Day) => string): string {
   const wanted = new Set(days);
   const firsts = sortedDays(days.filter((day) => !wanted.has(day - 1)));
   const lasts = sortedDays(days.filter((day) => !wanted.has(day + 1)));
-  return `(${firsts.map((first, at) => `day BETWEEN ${first} AND ${lasts[at]}`).join(' OR ') || 'false'})`;
+  const ranges = firsts.map((first, at) => `${column} >= ${startOf(first)} AND ${column} < ${startOf(lasts[at] + 1)}`);
+  return `(${ranges.join(' OR ') || 'false'})`;
 }
 
 /** `recorded` are the kinds of movement that the logs hold. */

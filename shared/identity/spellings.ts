@@ -28,7 +28,7 @@ interface Logged {
 const KIND_OF_SORT = { person: undefined, machine: KIND.machine, 'built-in': KIND.builtIn, nobody: KIND.anonymous };
 
 /**
- * Makes the view `spelled` from the view `logged`, with one spelling for each name, and with addresses apart from
+ * Makes the view `spelled` from the table `logged`, with one spelling for each name, and with addresses apart from
  * names: day, ms, until_ms, origin, row, rows, kind, user, domain, actor, actor_domain, src, address, dst, dst_address.
  * Each distinct spelling is read once, and a log that is already tidy is not touched.
  */
