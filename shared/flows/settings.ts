@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hardeningSettingsSchema } from './disguise/settings.ts';
 
 const names = z.array(z.string().min(1)).default([]);
 
@@ -21,6 +22,7 @@ export const flowSettingsSchema = z.strictObject({
       quietDays: z.int().min(1).max(90).default(7),
     })
     .prefault({}),
+  hardening: hardeningSettingsSchema.prefault({}),
 });
 
 export type FlowSettings = z.infer<typeof flowSettingsSchema>;

@@ -30,7 +30,7 @@ const comparison = new Comparison();
 for (const seed of SEEDS) {
   for (const [method, strategies] of Object.entries(METHODS)) {
     const batch = { exposed: 128, untouched: 0 };
-    const plan = { strategies, hiddenWidths: [64], batch, passes: 1_200_000, learningRate: 0.007, seed };
+    const plan = { strategies, hiddenWidths: [64], batch, passes: 1_200_000, learningRate: 0.01, seed };
     const training = startTraining(task, plan);
     const { cpuSeconds } = await timeCall(() => continueTraining(training, task, plan));
     const survivors = evade(networkVictim(training.target, test), test.threat, test.rows.rows, seed);

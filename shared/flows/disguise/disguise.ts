@@ -1,5 +1,7 @@
+import { UserError } from '../../errors.ts';
 import { type Matrix, rowOf, zeros } from '../../learning/graph-svm/matrix.ts';
 import type { Threat } from '../../learning/las-at/threat.ts';
+import { listed } from '../../text/phrases.ts';
 import { GAPS, type Layout, layoutOf, PACKETS, SIZE } from './layout.ts';
 import type { Budget } from './settings.ts';
 
@@ -8,10 +10,16 @@ const SIDES = ['source', 'destination'] as const;
 
 /**
  * What a sender can do to a flow: add delay, padding and packets. Raw rows go in and come out. A value that is missing,
- * zero or negative ("none") stays as it is. A table with nothing to disguise has no knobs.
+ * zero or negative ("none") stays as it is.
  */
 export function disguiseThreat(featureNames: readonly string[], budget: Budget): Threat {
   const layout = layoutOf(featureNames, budget);
+  if (layout.knobs.length === 0) {
+    throw new UserError(
+      `No disguise within the budget changes ${listed(featureNames)}. ` +
+        'Name timing, size, count and rate columns as docs/hardening.md describes.',
+    );
+  }
   return {
     knobCount: layout.knobs.length,
     lowest: 0,

@@ -7,7 +7,7 @@ import type { Budget } from './settings.ts';
  */
 export interface Layout {
   /** A knob at 1 adds `reach` to the logarithm of its term. */
-  knobs: { term: number; reach: number }[];
+  knobs: { disguise: keyof Budget; term: number; reach: number }[];
   termCount: number;
   /** The columns that a disguise changes. */
   moving: { column: number; powers: Power[]; isSize: boolean }[];
@@ -37,17 +37,17 @@ export function layoutOf(featureNames: readonly string[], budget: Budget): Layou
   const columns = featureNames.map(recognise);
   const has = (...measures: Column['measure'][]): boolean => columns.some(({ measure }) => measures.includes(measure));
   const knobs: Layout['knobs'] = [];
-  const addKnob = (term: number, factor: number): void => {
-    if (factor > 1) knobs.push({ term, reach: Math.log(factor) });
+  const addKnob = (term: number, disguise: keyof Budget): void => {
+    if (budget[disguise] > 1) knobs.push({ disguise, term, reach: Math.log(budget[disguise]) });
   };
-  if (has('duration', 'gap', 'packetRate', 'byteRate')) addKnob(TIME, budget.stretch);
+  if (has('duration', 'gap', 'packetRate', 'byteRate')) addKnob(TIME, 'stretch');
   for (const side of ['source', 'destination'] as const) {
-    if (has('packets')) addKnob(PACKETS[side], budget.packets);
-    if (has('bytes', 'size')) addKnob(SIZE[side], budget.padding);
+    if (has('packets')) addKnob(PACKETS[side], 'packets');
+    if (has('bytes', 'size')) addKnob(SIZE[side], 'padding');
   }
   let termCount = SHARED_TERMS;
-  const ownTerm = (factor: keyof Budget): number => {
-    addKnob(termCount, budget[factor]);
+  const ownTerm = (disguise: keyof Budget): number => {
+    addKnob(termCount, disguise);
     return termCount++;
   };
   const moving = columns
@@ -58,7 +58,7 @@ export function layoutOf(featureNames: readonly string[], budget: Budget): Layou
 }
 
 /** Delay and padding need not be even, so a statistic that the totals do not fix gets a term of its own. */
-function powersOf({ measure, side, statistic }: Column, ownTerm: (factor: keyof Budget) => number): Power[] {
+function powersOf({ measure, side, statistic }: Column, ownTerm: (disguise: keyof Budget) => number): Power[] {
   const own = statistic === 'variance' ? 2 : 1;
   const product = (above: number[], below: number[] = [], power = 1): Power[] => [
     ...above.map((term): Power => [term, power]),

@@ -2,6 +2,7 @@ import { classifyFlows, type FlowModel } from '../../flows/model.ts';
 import { flowBatches } from '../../ingest/flows/batches.ts';
 import type { FlowTable } from '../../ingest/flows/format.ts';
 import type { Sql } from '../../sql/sql.ts';
+import { loadHardened } from '../hardening/hardened-file.ts';
 import type { ModelFolder } from './model-folder.ts';
 
 export interface ClassifiedFlows {
@@ -16,10 +17,11 @@ export interface ClassifiedFlows {
 export type Classifier = (sql: Sql, table: FlowTable) => AsyncGenerator<ClassifiedFlows>;
 
 /** Classifies a table's flows in order, a batch at a time. */
-export async function loadClassifier(_folder: ModelFolder, model: FlowModel): Promise<Classifier> {
+export async function loadClassifier(folder: ModelFolder, model: FlowModel): Promise<Classifier> {
+  const hardened = await loadHardened(folder, model);
   return async function* (sql, table) {
     for await (const { ids, features } of flowBatches(sql, table, model.featureNames)) {
-      yield { ids, ...classifyFlows(model, features) };
+      yield { ids, ...classifyFlows(model, features), hardened: hardened?.(features) };
     }
   };
 }

@@ -9,9 +9,9 @@ import { expectGradient, filled } from '../../learning/las-at/gradients.ts';
 
 const BUDGET = { stretch: 4, padding: 2, packets: 1.5 };
 
-function disguised(flow: Record<string, number>, draw: () => number, budget = BUDGET) {
+function disguised(flow: Record<string, number>, draw: () => number) {
   const names = Object.keys(flow);
-  const threat = disguiseThreat(names, budget);
+  const threat = disguiseThreat(names, BUDGET);
   const { rows } = threat.perturb(matrixOf([Object.values(flow)]), filled(1, threat.knobCount, draw));
   return Object.fromEntries(names.map((name, at) => [name, rows.values[at]]));
 }
@@ -125,8 +125,8 @@ describe('a CICFlowMeter flow', () => {
     }
   });
 
-  it('has no knobs under a budget that allows nothing', () => {
-    expect(disguiseThreat(Object.keys(flow), { stretch: 1, padding: 1, packets: 1 }).knobCount).toBe(0);
+  it('is refused under a budget that allows nothing', () => {
+    expect(() => disguiseThreat(Object.keys(flow), { stretch: 1, padding: 1, packets: 1 })).toThrow('No disguise');
   });
 });
 

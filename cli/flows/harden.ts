@@ -1,0 +1,54 @@
+import { Command } from 'commander';
+import { configOption } from '../options.ts';
+import { print, progress, warn } from '../output.ts';
+import { flowsArgument, labelsOption, modelOption, withFlowFiles } from './flow-files.ts';
+
+interface HardenOptions {
+  labels?: string[];
+  model: string;
+  config?: string;
+}
+
+export const hardenCommand = new Command('harden')
+  .description('train as `train` does, then add a model that withstands padding and delay')
+  .addArgument(flowsArgument())
+  .addOption(labelsOption())
+  .addOption(modelOption())
+  .addOption(configOption())
+  .action(async (tables: string[], { labels, model: address, config: configFile }: HardenOptions) => {
+    const { hardenedMargins, svmMargins } = await import('../../shared/flows/disguise/hardened.ts');
+    const { Hardening } = await import('../../shared/flows/disguise/hardening.ts');
+    const { describeBudget, stressTable } = await import('../../shared/flows/disguise/stress-report.ts');
+    const { trainFlowModel } = await import('../../shared/flows/model.ts');
+    const { continueTraining, startTraining } = await import('../../shared/learning/las-at/training.ts');
+    const { ModelFolder } = await import('../../shared/pipeline/flows/model-folder.ts');
+    const { writeHardened } = await import('../../shared/pipeline/hardening/hardened-file.ts');
+    const { set, warnings, settings } = await withFlowFiles(tables, configFile, async (files, config) => ({
+      ...(await files.sample(labels)),
+      settings: config.flows.hardening,
+    }));
+    warn(warnings);
+
+    const { model, sample } = trainFlowModel(set);
+    const hardening = new Hardening(model, sample, settings);
+    const training = startTraining(hardening.task, hardening.plan);
+    continueTraining(training, hardening.task, hardening.plan, (shareDone) => {
+      progress(`hardening, ${Math.floor(100 * shareDone)}%`);
+      return false;
+    });
+    const hardened = hardening.modelOf(training);
+    const folder = await ModelFolder.open(address);
+    await folder.save(model);
+    await writeHardened(folder, hardened);
+
+    const [before, after] = [svmMargins(model), hardenedMargins(hardened)].map((each) => hardening.validate(each));
+    print([
+      describeBudget(model.featureNames, settings.budget),
+      'On flows kept out of the hardening, taking their propagated labels as true:',
+      '',
+      ...stressTable(before, after),
+    ]);
+    if (after.evasionRecall < before.evasionRecall) {
+      warn('The hardened model did worse than the SVM. Label more flows, or raise flows.hardening.effort.');
+    }
+  });

@@ -1,0 +1,70 @@
+import { classify } from '../../learning/graph-svm/learner.ts';
+import { indices, type Matrix, rowOf } from '../../learning/graph-svm/matrix.ts';
+import { logProbabilities, type Network } from '../../learning/las-at/network.ts';
+import type { Strategy } from '../../learning/las-at/pgd.ts';
+import { type FlowModel, isP2p } from '../model.ts';
+import { type Encoding, encode } from './encoding.ts';
+import type { Budget } from './settings.ts';
+
+/** A flow classifier that was trained against disguise, as a second opinion beside one SVM. */
+export interface HardenedModel {
+  /** The SVM's, against which the threshold was set. */
+  modelId: string;
+  featureNames: string[];
+  classes: string[];
+  budget: Budget;
+  encoding: Encoding;
+  network: Network;
+  /** A flow is P2P when the log-odds of that are above this. */
+  threshold: number;
+  /** The mean attack in each equal part of the training. */
+  strategies: Strategy[];
+}
+
+/** For each raw row, a number that is above 0 if the flow is P2P. */
+export type P2pMargins = (features: Matrix) => Float32Array;
+
+/** Each flow's index into `classes`. */
+export function hardenedClasses(hardened: HardenedModel, features: Matrix): Int32Array {
+  const scores = scoresOf(hardened, features);
+  const p2p = hardened.classes.map(isP2p);
+  return indices(features.rows).map((row) => {
+    const flagged = logOdds(rowOf(scores, row), p2p) > hardened.threshold;
+    let best = p2p.indexOf(flagged);
+    for (let at = best + 1, first = row * scores.columns; at < p2p.length; at++) {
+      if (p2p[at] === flagged && scores.values[first + at] > scores.values[first + best]) best = at;
+    }
+    return best;
+  });
+}
+
+export function hardenedMargins(hardened: HardenedModel): P2pMargins {
+  const p2p = hardened.classes.map(isP2p);
+  return (features) => eachRow(scoresOf(hardened, features), (scores) => logOdds(scores, p2p) - hardened.threshold);
+}
+
+/** The best P2P class's lead over the best of the others. */
+export function svmMargins({ learner, classes }: FlowModel): P2pMargins {
+  const p2p = classes.map(isP2p);
+  const best = (scores: Float32Array, side: boolean): number => Math.max(...scores.filter((_, at) => p2p[at] === side));
+  return (features) =>
+    eachRow(classify(learner, features).scores, (scores) => best(scores, true) - best(scores, false));
+}
+
+function scoresOf({ network, encoding }: HardenedModel, features: Matrix): Matrix {
+  const logs = logProbabilities(network, encode(encoding, features));
+  return { ...logs, values: logs.values.map(Math.exp) };
+}
+
+function logOdds(scores: Float32Array, p2p: readonly boolean[]): number {
+  let [inside, outside] = [0, 0];
+  for (let at = 0; at < scores.length; at++) {
+    if (p2p[at]) inside += scores[at];
+    else outside += scores[at];
+  }
+  return Math.log((inside + 1e-30) / (outside + 1e-30));
+}
+
+function eachRow(matrix: Matrix, measure: (row: Float32Array) => number): Float32Array {
+  return new Float32Array(matrix.rows).map((_, row) => measure(rowOf(matrix, row)));
+}

@@ -1,0 +1,121 @@
+import { UserError } from '../../errors.ts';
+import { UNLABELLED } from '../../learning/graph-svm/learner.ts';
+import { indices, type Matrix, pickRows, rowOf } from '../../learning/graph-svm/matrix.ts';
+import type { Task } from '../../learning/las-at/task.ts';
+import type { Threat } from '../../learning/las-at/threat.ts';
+import { meanStrategies, type Plan, type Training } from '../../learning/las-at/training.ts';
+import { counted, listed } from '../../text/phrases.ts';
+import { FLOW_SEED, type FlowModel, isP2p, type PropagatedSet } from '../model.ts';
+import { disguiseThreat } from './disguise.ts';
+import { type Encoding, encoded, fitEncoding } from './encoding.ts';
+import { type HardenedModel, hardenedMargins, type P2pMargins, svmMargins } from './hardened.ts';
+import type { HardeningSettings } from './settings.ts';
+import { atMost, type KnownFlows, type StressResult, stress } from './stress.ts';
+
+const MIN_FLOWS = 10;
+const HELD_OUT_SHARE = 0.2;
+const VALIDATION_ATTACKS = 200;
+const PASSES = { perFlow: 300, least: 150_000, most: 5_000_000 };
+/** The threshold falls no further than this, however many false positives are allowed. */
+const LOWEST_THRESHOLD = -1;
+
+/** LAS-AT for one flow model: what to train on, and how to turn the trained network into a model and judge it. */
+export class Hardening {
+  readonly task: Task;
+  readonly plan: Plan;
+  readonly #model: FlowModel;
+  readonly #settings: HardeningSettings;
+  readonly #disguise: Threat;
+  readonly #encoding: Encoding;
+  readonly #heldOut: KnownFlows;
+
+  constructor(model: FlowModel, sample: PropagatedSet, settings: HardeningSettings) {
+    const { features, featureNames, classes, propagated } = sample;
+    this.#model = model;
+    this.#settings = settings;
+    this.#disguise = disguiseThreat(featureNames, settings.budget);
+    const [p2p, benign] = [true, false].map((wanted) => split(sample, wanted));
+    this.#heldOut = { p2p: pickRows(features, p2p.heldOut), benign: pickRows(features, benign.heldOut) };
+    this.#encoding = fitEncoding(features);
+    this.task = {
+      rows: features,
+      labels: propagated,
+      classCount: classes.length,
+      threat: encoded(this.#disguise, this.#encoding),
+      // Only P2P senders have reason to hide.
+      exposed: weighted(sample, p2p.training),
+      untouched: weighted(sample, [...p2p.training, ...benign.training]),
+    };
+    this.plan = {
+      strategies: 'learned',
+      hiddenWidths: [64, 64],
+      batch: { exposed: 64, untouched: 192 },
+      passes: settings.effort * Math.min(PASSES.most, Math.max(PASSES.least, PASSES.perFlow * features.rows)),
+      learningRate: 0.01,
+      seed: FLOW_SEED,
+    };
+  }
+
+  modelOf(training: Training): HardenedModel {
+    const { id, featureNames, classes } = this.#model;
+    const { widths, heads, weights } = training.target;
+    return this.calibrated({
+      modelId: id,
+      featureNames,
+      classes,
+      budget: this.#settings.budget,
+      encoding: this.#encoding,
+      network: { widths, heads, weights },
+      threshold: 0,
+      strategies: meanStrategies(training),
+    });
+  }
+
+  /** Sets the threshold so that, of the held-out benign flows that the SVM passes, only the allowed share is flagged. */
+  calibrated(hardened: HardenedModel): HardenedModel {
+    const { benign } = this.#heldOut;
+    const svm = svmMargins(this.#model)(benign);
+    const passed = hardenedMargins({ ...hardened, threshold: 0 })(benign).filter((_, row) => svm[row] <= 0);
+    const expected = passed.length * this.#settings.extraFalsePositives;
+    // One standard error is held back, for flows that were not seen here.
+    const allowed = Math.max(0, Math.floor(expected - Math.sqrt(expected)));
+    const threshold = Math.max(LOWEST_THRESHOLD, passed.sort((a, b) => b - a)[allowed] ?? 0);
+    return { ...hardened, modelId: this.#model.id, threshold };
+  }
+
+  /** On flows that the network did not learn from, taking their propagated labels as true. */
+  validate(margins: P2pMargins): StressResult {
+    const { p2p, benign } = this.#heldOut;
+    return stress(margins, { p2p: atMost(VALIDATION_ATTACKS, p2p), benign }, this.#disguise);
+  }
+}
+
+/** A flow's values decide its side, so an older model has not learned from what is held out now. */
+function split(
+  { features, classes, propagated }: PropagatedSet,
+  p2p: boolean,
+): Record<'training' | 'heldOut', number[]> {
+  const onSide = classes.map((name) => isP2p(name) === p2p);
+  const rows = [...indices(features.rows)].filter((row) => propagated[row] !== UNLABELLED && onSide[propagated[row]]);
+  if (rows.length < MIN_FLOWS) {
+    throw new UserError(
+      `Hardening needs ${MIN_FLOWS} flows that are ${p2p ? '' : 'not '}P2P, and the labels reach ` +
+        `${counted(rows.length, 'such flow')}. The classes are ${listed(classes)}. Label more flows, with "p2p" for P2P.`,
+    );
+  }
+  const hashes = new Map(rows.map((row) => [row, hashOf(features, row)]));
+  rows.sort((a, b) => Number(hashes.get(a)) - Number(hashes.get(b)));
+  const cut = Math.ceil(rows.length * HELD_OUT_SHARE);
+  return { heldOut: rows.slice(0, cut), training: rows.slice(cut) };
+}
+
+function hashOf(features: Matrix, row: number): number {
+  const bits = new Int32Array(rowOf(features, row).slice().buffer);
+  return bits.reduce((hash, value) => Math.imul(hash ^ (hash >>> 15) ^ value, 0x9e3779b1), 0);
+}
+
+/** Lists a row more often the surer its label is. */
+function weighted({ labels, confidence }: PropagatedSet, rows: number[]): Int32Array {
+  const copies = (row: number): number => (labels[row] === UNLABELLED ? 1 + Math.round(7 * confidence[row] ** 2) : 24);
+  return Int32Array.from(rows.flatMap((row) => new Array(copies(row)).fill(row)));
+}

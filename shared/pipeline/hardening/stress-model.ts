@@ -1,0 +1,65 @@
+import { UserError } from '../../errors.ts';
+import { disguiseThreat } from '../../flows/disguise/disguise.ts';
+import { type HardenedModel, hardenedMargins, svmMargins } from '../../flows/disguise/hardened.ts';
+import type { Budget } from '../../flows/disguise/settings.ts';
+import { atMost, type KnownFlows, type StressResult, stress } from '../../flows/disguise/stress.ts';
+import { type FlowModel, isP2p, type TrainingSet } from '../../flows/model.ts';
+import { columnKey } from '../../ingest/flows/format.ts';
+import { UNLABELLED } from '../../learning/graph-svm/learner.ts';
+import { indices, type Matrix, matrixOf, rowOf } from '../../learning/graph-svm/matrix.ts';
+import type { Strategy } from '../../learning/las-at/pgd.ts';
+import { listed } from '../../text/phrases.ts';
+
+export interface StressReport {
+  p2pFlows: number;
+  benignFlows: number;
+  budget: Budget;
+  svm: StressResult;
+  hardened?: StressResult;
+  strategies?: Strategy[];
+}
+
+const MOST_ATTACKED = 1000;
+
+/** Attacks a model, and its hardened version if there is one, with the labelled flows of `set`. */
+export function stressModel(
+  model: FlowModel,
+  hardened: HardenedModel | undefined,
+  set: TrainingSet,
+  budget: Budget,
+): StressReport {
+  if (!model.classes.some(isP2p)) {
+    throw new UserError(`The model has no P2P class, only ${listed(model.classes)}. Train it with "p2p" labels.`);
+  }
+  const threat = disguiseThreat(model.featureNames, budget);
+  const flows = labelledFlows(set, model.featureNames);
+  return {
+    p2pFlows: flows.p2p.rows,
+    benignFlows: flows.benign.rows,
+    budget,
+    svm: stress(svmMargins(model), flows, threat),
+    hardened: hardened && stress(hardenedMargins(hardened), flows, threat),
+    strategies: hardened?.strategies,
+  };
+}
+
+/** The flows that have a label, with their columns in the model's order. */
+export function labelledFlows(set: TrainingSet, featureNames: readonly string[]): KnownFlows {
+  const present = set.featureNames.map(columnKey);
+  const places = featureNames.map((name) => present.indexOf(columnKey(name)));
+  const missing = featureNames.filter((_, at) => places[at] < 0);
+  if (missing.length > 0) {
+    throw new UserError(`The flows lack ${listed(missing)}. Give flows, and a --config, like those of the training.`);
+  }
+  const { features, labels, classes } = set;
+  const side = (p2p: boolean): Matrix => {
+    const rows = indices(features.rows).filter(
+      (row) => labels[row] !== UNLABELLED && isP2p(classes[labels[row]]) === p2p,
+    );
+    if (rows.length === 0) {
+      throw new UserError(`No flow is labelled as ${p2p ? '' : 'anything but '}P2P. Give --labels with both kinds.`);
+    }
+    return matrixOf(Array.from(rows, (row) => places.map((place) => rowOf(features, row)[place])));
+  };
+  return { p2p: atMost(MOST_ATTACKED, side(true)), benign: side(false) };
+}
