@@ -1,11 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 
-// `npm run bench -- NAME...` runs some of the `*.bench.ts` files beside this one; with no names it runs them all.
+// `npm run bench -- NAME...` runs some of the `*.bench.ts` files beside this one. With no names it runs all but the
+// slow ones: the accuracy studies and the 15-month backfill.
 const all = readdirSync(import.meta.dirname).flatMap((file) => /^(.+)\.bench\.ts$/.exec(file)?.[1] ?? []);
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : all;
+const quick = all.filter((name) => !name.endsWith('-quality') && name !== 'backfill');
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : quick;
 const unknown = chosen.filter((name) => !all.includes(name));
-if (unknown.length > 0) throw new Error(`No benchmark is called ${unknown.join(', ')}. Choose from: ${all.join(', ')}`);
+if (unknown.length > 0) throw new Error(`No benchmark is called ${unknown}. Choose from: ${all.join(', ')}`);
 
 console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}`);
 for (const name of chosen) {
