@@ -1,3 +1,4 @@
+import { shellWord } from '../shared/text/shell.ts';
 import { printable } from '../shared/text/terminal.ts';
 
 export const EXIT = { failure: 1, wrongCall: 2, unreadableInput: 3 } as const;
@@ -19,8 +20,7 @@ export function printJsonLines(values: readonly unknown[]): void {
 
 /** A command for the user to paste into a shell. It goes through npx if this one was started by npm. */
 export function commandLine(...words: string[]): string {
-  const quoted = words.map((word) => (/^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`));
-  return [process.env.npm_command ? 'npx hoptrace' : 'hoptrace', ...quoted].join(' ');
+  return [process.env.npm_command ? 'npx hoptrace' : 'hoptrace', ...words.map(shellWord)].join(' ');
 }
 
 const QUIET_MS = 2000;

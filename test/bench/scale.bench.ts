@@ -1,15 +1,10 @@
 import { mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Random } from '../../shared/numbers/random.ts';
-import type { DayLogins } from '../../shared/paths/login.ts';
-import { rawLogWriter } from '../../shared/pipeline/simulation/raw-log.ts';
 import { writeWorld } from '../../shared/pipeline/simulation/write-world.ts';
-import type { Company } from '../../shared/simulation/company/index.ts';
-import { LoginLog } from '../../shared/simulation/company/login-log.ts';
-import { Sql } from '../../shared/sql/sql.ts';
 import { formatCount } from '../../shared/text/phrases.ts';
 import { formatDay } from '../../shared/time/days.ts';
 import { medianOfThree, printBeside, scaled, timeBareScan, timeNight } from './beside.ts';
+import { writeBusyNight } from './busy-night.ts';
 import { benchFolder, timeHoptrace } from './measure.ts';
 
 const SEED = 9001;
@@ -25,11 +20,7 @@ async function largeNight() {
   const night = join(logs, `${formatDay(company.lastDay)}.parquet`);
   rmSync(night);
   backfill();
-  const logins = busyLastDay(company, 150 * people);
-  const rows = await Sql.using(async (sql) => {
-    const write = await rawLogWriter(sql, company.names, company.truth);
-    return write(night, { logins, benign: logins, noise: 9 });
-  });
+  const rows = await writeBusyNight(company, night, people);
   printBeside(
     `One night of ${formatCount(rows)} rows, ${formatCount(people)} people, after 30 days of history`,
     ['hoptrace run', timeNight(logs, store)],
@@ -37,13 +28,6 @@ async function largeNight() {
     'at most 3x, and 2 GB',
   );
   rmSync(folder, { recursive: true });
-}
-
-function busyLastDay(company: Company, wanted: number) {
-  const { day, timeMs, user, src, dst } = [...company.days()].at(-1) as DayLogins;
-  const log = new LoginLog(company.names, new Random(SEED), wanted / timeMs.length - 1);
-  for (const [at, time] of timeMs.entries()) log.login(time, user[at], src[at], dst[at]);
-  return log.take(day);
 }
 
 /** Old logs stay in the folder, as they would in a bucket. */
