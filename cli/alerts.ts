@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import type { Warehouse } from '../shared/store/day-table.ts';
 import { counted } from '../shared/text/phrases.ts';
-import { formatDay } from '../shared/time/days.ts';
+import { formatDay, parseDay } from '../shared/time/days.ts';
 import { type ListedAlert, onShelf, type Shelf } from '../shared/triage/shelves.ts';
 import { involves, type Subject } from '../shared/triage/subject.ts';
 import { UNREVIEWED, VERDICT_CLASSES } from '../shared/triage/verdict-classes.ts';
@@ -70,6 +70,7 @@ async function printAlerts(alerts: readonly ListedAlert[], format: AlertsOptions
 async function whyEmpty(warehouse: Warehouse, options: AlertsOptions, shelf: Shelf): Promise<string> {
   const { readHead } = await import('../shared/pipeline/head.ts');
   const { loginsTable } = await import('../shared/pipeline/tables.ts');
+  const { stateOf } = await import('../shared/pipeline/triage/day-in-question.ts');
   const { describeReadiness } = await import('../shared/triage/readiness.ts');
   const { from, to, account, host, verdict } = options;
   const head = await readHead(warehouse.store);
@@ -78,6 +79,8 @@ async function whyEmpty(warehouse: Warehouse, options: AlertsOptions, shelf: She
   const days = (await loginsTable.days(warehouse.store)).map(formatDay);
   const asked = days.filter((day) => (from ?? day) <= day && day <= (to ?? day));
   if (asked.length === 0) return `No data for those days. The store has logins from ${days[0]} to ${days.at(-1)}.`;
+  const last = asked[asked.length - 1];
+  if (to && (await stateOf(warehouse, parseDay(last))) === 'learning') return `Still learning on ${last}: logins were not judged yet.`;
   const noun = {
     alerts: 'alerts',
     suppressed: 'suppressed alerts',
@@ -85,5 +88,5 @@ async function whyEmpty(warehouse: Warehouse, options: AlertsOptions, shelf: She
     retired: 'retired alerts',
   };
   const filtered = (account ?? host ?? verdict) ? ' match' : '';
-  return `No ${noun[shelf]}${filtered} in the logins from ${asked[0]} to ${asked.at(-1)}.`;
+  return `No ${noun[shelf]}${filtered} in the logins up to ${last}.`;
 }

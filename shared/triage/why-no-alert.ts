@@ -22,7 +22,7 @@ export interface DayInQuestion {
   dropped: Tally[];
   /** The latest of the days before on which the subject had a login. */
   lastSeen?: string;
-  /** Names in the day's logins that resemble the subject's. */
+  /** Names in recent logins that resemble the subject's. */
   similarNames: string[];
   /** What the inventory, given or inferred, says of the subject. */
   beliefs: string[];
@@ -82,7 +82,7 @@ function answer(question: DayInQuestion): string[] {
 
 function absence({ subject, day, lastSeen, similarNames }: DayInQuestion): string[] {
   const before = lastSeen ? `The last was on ${lastSeen}.` : `Nor are there any in the ${HISTORY_DAYS} days before.`;
-  const hint = !lastSeen && similarNames.length > 0 ? [`Similar names on that day: ${listed(similarNames, 6)}.`] : [];
+  const hint = !lastSeen && similarNames.length > 0 ? [`Similar names in the logs: ${listed(similarNames, 6)}.`] : [];
   return [`The logs for ${day} hold no remote login of ${describeSubject(subject)}. ${before}`, ...hint];
 }
 

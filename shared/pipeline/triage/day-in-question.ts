@@ -34,7 +34,8 @@ export async function dayInQuestion(warehouse: Warehouse, subject: Subject, day:
   };
 }
 
-async function stateOf(warehouse: Warehouse, day: Day): Promise<DayInQuestion['state']> {
+/** Whether a day's logins were judged. */
+export async function stateOf(warehouse: Warehouse, day: Day): Promise<DayInQuestion['state']> {
   if ((await readHead(warehouse.store)).lateDays.includes(day)) return 'late';
   const counts = await edgesTable.scan(warehouse, dayRange(day - 3 * HISTORY_DAYS, day), (edges) =>
     warehouse.sql.rows<DailyVolumes[number]>(`
@@ -61,7 +62,7 @@ async function loginsOf(warehouse: Warehouse, subject: Subject, day: Day): Promi
     );
     const wanted = `lower(${literal(subject.account ?? subject.host ?? '')})`;
     const similar = await sql.rows<{ name: string }>(`
-      FROM (SELECT DISTINCT unnest(${subject.account ? '["user"]' : '[src, dst]'}) AS name FROM ${edges} WHERE day = ${today})
+      FROM (SELECT DISTINCT unnest(${subject.account ? '["user"]' : '[src, dst]'}) AS name FROM ${edges})
       WHERE lower(name) <> ${wanted}
         AND (contains(${wanted}, lower(name)) OR contains(lower(name), ${wanted}) OR levenshtein(lower(name), ${wanted}) <= 2)
       ORDER BY levenshtein(lower(name), ${wanted}), name LIMIT 5`);
