@@ -80,7 +80,8 @@ async function whyEmpty(warehouse: Warehouse, options: AlertsOptions, shelf: She
   const asked = days.filter((day) => (from ?? day) <= day && day <= (to ?? day));
   if (asked.length === 0) return `No data for those days. The store has logins from ${days[0]} to ${days.at(-1)}.`;
   const last = asked[asked.length - 1];
-  if (to && (await stateOf(warehouse, parseDay(last))) === 'learning') return `Still learning on ${last}: logins were not judged yet.`;
+  if (to && (await stateOf(warehouse, parseDay(last))) === 'learning')
+    return `Still learning on ${last}: logins were not judged yet.`;
   const noun = {
     alerts: 'alerts',
     suppressed: 'suppressed alerts',

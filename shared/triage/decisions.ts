@@ -2,7 +2,7 @@ import type { Alert } from '../alerts/alert.ts';
 import type { Review } from './review.ts';
 import { hides, type SuppressionEntry, standingSuppressions } from './suppressions.ts';
 import { isThreat } from './verdict-classes.ts';
-import { standingVerdicts, type VerdictEntry, verdictOn, verdictsById } from './verdicts.ts';
+import { precedentFinder, standingVerdicts, type VerdictEntry, verdictOn, verdictsById } from './verdicts.ts';
 
 /** Everything that analysts have entered, oldest first. */
 export interface Decisions {
@@ -16,14 +16,19 @@ export interface Decisions {
  */
 export function applyDecisions<Each extends Alert>(alerts: readonly Each[], decisions: Decisions): Each[] {
   const current = alerts.filter((alert) => !('fate' in alert));
-  const verdicts = verdictsById(standingVerdicts(decisions.verdicts), current);
+  const given = standingVerdicts(decisions.verdicts);
+  const [verdicts, precedentOf] = [verdictsById(given, current), precedentFinder(given)];
   const suppressions = standingSuppressions(decisions.suppressions);
   return alerts.map((alert) => {
     const verdict = verdicts.get(alert.id);
     const threat = isThreat(verdict?.class);
     const suppressedBy = threat ? undefined : suppressions.find((suppression) => hides(suppression, alert))?.id;
     const standing = threat && alert.standing === 'near-miss' ? 'alert' : alert.standing;
-    return withReview({ ...alert, standing }, { verdict: verdict && verdictOn(alert, verdict), suppressedBy });
+    const precedent = verdict ? undefined : precedentOf(alert);
+    return withReview(
+      { ...alert, standing },
+      { verdict: verdict && verdictOn(alert, verdict), precedent, suppressedBy },
+    );
   });
 }
 

@@ -12,10 +12,14 @@ const TAG_MEANINGS: Record<Tag, string> = {
 
 /** Sentences on where an alert stands with the analysts. None for one that nothing has touched. */
 export function reviewNotes(alert: Alert | RetiredAlert): string[] {
-  const { verdict, suppressedBy, reranked, tags = [] } = alert.review ?? {};
+  const { verdict, precedent, suppressedBy, reranked, tags = [] } = alert.review ?? {};
   const notes: string[] = [];
   if ('fate' in alert) notes.push(fateNote(alert));
   if (verdict) notes.push(...verdictNotes(verdict, alert.id));
+  if (precedent) {
+    const same = alert.kind === 'p2p' ? 'The same host was' : 'The same account left the same host';
+    notes.push(withReason(`${same} in ${precedent.alert}, judged ${precedent.class}`, precedent.reason));
+  }
   if (suppressedBy) notes.push(`Hidden by suppression ${suppressedBy}.`);
   if (reranked) {
     const { detectorScore, like, likeVerdict } = reranked;
@@ -39,6 +43,10 @@ function fateNote({ supersededBy }: RetiredAlert): string {
 function verdictNotes(verdict: NonNullable<Review['verdict']>, id: string): string[] {
   const { author, reason, enteredAt, givenOn, unjudgedHops } = verdict;
   const subject = givenOn === id ? '' : `, as ${givenOn}`;
-  const judged = `Judged ${verdict.class} by ${author} on ${enteredAt.slice(0, 10)}${subject}${reason ? `: ${reason}` : '.'}`;
+  const judged = withReason(`Judged ${verdict.class} by ${author} on ${enteredAt.slice(0, 10)}${subject}`, reason);
   return unjudgedHops > 0 ? [judged, `It has gained ${counted(unjudgedHops, 'hop')} since. Look again.`] : [judged];
+}
+
+function withReason(sentence: string, reason: string): string {
+  return reason ? `${sentence}: ${reason}` : `${sentence}.`;
 }

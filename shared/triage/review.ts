@@ -17,6 +17,8 @@ export const reviewSchema = z.object({
       unjudgedHops: z.int(),
     })
     .optional(),
+  /** For an unjudged alert, the latest verdict on an earlier one with the same account leaving the same host. */
+  precedent: z.object({ alert: z.string(), class: z.enum(VERDICT_CLASSES), reason: z.string() }).optional(),
   /** The id of the suppression that hides it. */
   suppressedBy: z.string().optional(),
   /** The usual benign anomalies that it resembles. They are hints, and change no score. */

@@ -5,3 +5,8 @@ export function tellingHops(hops: readonly Hop[]): readonly Hop[] {
   const first = hops.findIndex(({ switched, daysSeen }) => switched || daysSeen === 0);
   return hops.slice(Math.max(0, first));
 }
+
+/** The hop on which a path turns: its first account switch or, with none, its first telling hop. */
+export function pivotOf(hops: readonly Hop[]): Hop {
+  return hops.find(({ switched }) => switched) ?? tellingHops(hops)[0];
+}

@@ -1,7 +1,9 @@
 import type { Alert } from '../alerts/alert.ts';
 import { hopKey, retire } from '../alerts/life-cycle.ts';
 import { groupBy } from '../numbers/lists.ts';
+import { compareText } from '../text/phrases.ts';
 import type { Review } from './review.ts';
+import { pivotOf } from './telling-hops.ts';
 import { UNREVIEWED, type VerdictClass } from './verdict-classes.ts';
 
 /** One line of the verdict journal. */
@@ -65,4 +67,16 @@ export function verdictOn({ hops }: Alert, verdict: Verdict): NonNullable<Review
   const judgedHops = new Set(alert.hops.map(hopKey));
   const unjudgedHops = hops.filter((hop) => !judgedHops.has(hopKey(hop))).length;
   return { class: verdict.class, author, reason, enteredAt, givenOn: alert.id, unjudgedHops };
+}
+
+/** Finds what was said the last time that an alert's account left its host. It informs, and changes no score. */
+export function precedentFinder(verdicts: readonly Verdict[]): (alert: Alert) => Review['precedent'] {
+  const actorOf = ({ hops, host }: Alert): string =>
+    hops.length > 0 ? JSON.stringify([pivotOf(hops).user, pivotOf(hops).src]) : `${host}`;
+  const inOrder = verdicts.toSorted((a, b) => compareText(a.alert.id, b.alert.id));
+  const byActor = groupBy(inOrder, ({ alert }) => actorOf(alert));
+  return (alert) => {
+    const found = byActor.get(actorOf(alert))?.findLast((verdict) => verdict.alert.day < alert.day);
+    return found && { alert: found.alert.id, class: found.class, reason: found.reason };
+  };
 }

@@ -65,7 +65,7 @@ function answer(question: DayInQuestion): string[] {
   const { day, state, routes, dropped, subject } = question;
   const name = describeSubject(subject);
   if (state === 'late') return [`Data for ${day} came too late to be scored. Run with --replay-from ${day}.`];
-  if (routes.length === 0 && dropped.length > 0) return [`Cleaning dropped every row of ${name} on ${day}.`];
+  if (routes.length === 0 && dropped.length > 0) return [`Cleaning dropped every login of ${name} on ${day}.`];
   if (state === 'no-data') return [`The store has no logins at all for ${day}, so nothing was judged.`];
   if (routes.length === 0) return absence(question);
   if (state === 'learning') {

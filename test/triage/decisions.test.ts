@@ -27,8 +27,12 @@ describe('verdicts', () => {
     id: '20250310-ab',
   };
 
-  it('leave an alert that nobody judged with no review', () => {
-    expect(judged([alert], verdictOn(twoHops({ day: '2025-03-09' }), 'benign'))[0].review).toBeUndefined();
+  it('are a precedent for later alerts on the same account and source, which stay unreviewed', () => {
+    const others = [twoHops({ day: '2025-03-09' }), twoHops({ day: '2025-03-11' }, 'db')];
+    expect(judged(others, verdictOn(alert, 'benign', { reason: 'on call' })).map(({ review }) => review)).toEqual([
+      undefined,
+      { precedent: { alert: alert.id, class: 'benign', reason: 'on call' } },
+    ]);
   });
 
   it('go by the last word, and can be taken back', () => {

@@ -1,4 +1,5 @@
 import { addDay, type DailyVolumes, warmUpOf } from '../../detection/warm-up.ts';
+import type { Tally } from '../../ingest/funnel.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { HISTORY_DAYS } from '../../paths/recent-days.ts';
 import { dateLiteral, literal } from '../../sql/quote.ts';
@@ -7,7 +8,8 @@ import { type Day, dayRange, formatDay, parseDay } from '../../time/days.ts';
 import { involves, type Subject } from '../../triage/subject.ts';
 import type { DayInQuestion, RouteUse } from '../../triage/why-no-alert.ts';
 import { readHead } from '../head.ts';
-import { inferredInventory } from '../saved-settings.ts';
+import { inferredInventory, savedConfig } from '../saved-settings.ts';
+import { withCleaned } from '../stages/clean.ts';
 import { edgesTable } from '../tables.ts';
 import { readReviewed } from './reviewed-alerts.ts';
 
@@ -29,7 +31,7 @@ export async function dayInQuestion(warehouse: Warehouse, subject: Subject, day:
     state: await stateOf(warehouse, day),
     alerts,
     ...(await loginsOf(warehouse, subject, day)),
-    dropped: [],
+    dropped: await droppedRows(warehouse, subject, day),
     beliefs: beliefsAbout(subject, await inferredInventory(warehouse.store)),
   };
 }
@@ -69,6 +71,17 @@ async function loginsOf(warehouse: Warehouse, subject: Subject, day: Day): Promi
     return { routes, lastSeen: lastSeen ?? undefined, similarNames: similar.map(({ name }) => name) };
   });
   return found ?? { routes: [], similarNames: [] };
+}
+
+/** Dropped rows are stored only as observations, so the day is cleaned again to see what became of them. */
+async function droppedRows(warehouse: Warehouse, subject: Subject, day: Day): Promise<Tally[]> {
+  const config = await savedConfig(warehouse.store);
+  const tallies = await withCleaned({ ...warehouse, config }, [day], () =>
+    warehouse.sql.rows<Tally>(`
+      SELECT dropped AS reason, sum("rows")::DOUBLE AS "rows" FROM cleaned
+      WHERE dropped IS NOT NULL AND ${isAbout(subject)} GROUP BY ALL ORDER BY 2 DESC, 1`),
+  );
+  return tallies ?? [];
 }
 
 function isAbout({ account, host }: Subject): string {

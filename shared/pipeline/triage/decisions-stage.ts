@@ -31,7 +31,7 @@ export const decisionsStage: SerialStage = {
     await takeDroppedFiles(run);
     const before = await adoptedDecisions(store);
     const now = await currentDecisions(store, before);
-    const spans = changedSpans(run, before, now);
+    const spans = changedSpans(before, now);
     if (spans.length === 0) return 'done';
     const isChanged = (date: string): boolean => spans.some(({ from, until = date }) => from <= date && date <= until);
     await markForPublishing(
@@ -73,11 +73,11 @@ interface Span {
   until?: string;
 }
 
-/** A verdict shows on its alert's day and, through what is learned from it, acts on every later one. */
-function changedSpans({ config }: Run, before: Decisions, now: Decisions): Span[] {
+/** A verdict shows on its alert's day and, as a precedent and through what it teaches, acts on every later one. */
+function changedSpans(before: Decisions, now: Decisions): Span[] {
   const judged = differing(before.verdicts, now.verdicts).map(({ alert }) => alert.day);
   return [
-    ...judged.map((day) => ({ from: day, until: config.triage.learnFromVerdicts ? undefined : day })),
+    ...judged.map((day) => ({ from: day })),
     ...differing(standingSuppressions(before.suppressions), standingSuppressions(now.suppressions)),
   ];
 }

@@ -1,0 +1,40 @@
+import { groupBy } from '../../numbers/lists.ts';
+import { compareText } from '../../text/phrases.ts';
+import { type Day, parseDay } from '../../time/days.ts';
+import { isHarmless, isThreat } from '../verdict-classes.ts';
+import type { Verdict } from '../verdicts.ts';
+
+/** The verdicts to learn from, as they stood at the end of a day. */
+export interface Syllabus {
+  day: Day;
+  verdicts: Verdict[];
+}
+
+/** Verdicts teach for this long, as a company's habits drift. */
+const MEMORY_DAYS = 90;
+const MOST_VERDICTS = 200;
+/** A new model is trained once there are this many more verdicts, as a share of those in use. */
+const GROWTH = 0.1;
+
+/**
+ * Says what each day learns from: verdicts on the alerts of earlier days, whenever they were entered. An authorised test
+ * looks like an attack without being one, so it teaches nothing. Nor does "unsure".
+ */
+export function syllabusFinder(standing: readonly Verdict[], detector: string): (day: Day) => Syllabus | undefined {
+  const teaching = standing
+    .filter(({ alert }) => alert.kind === 'path' && alert.detector === detector)
+    .filter((verdict) => isThreat(verdict.class) || isHarmless(verdict.class))
+    .sort((a, b) => compareText(a.alert.id, b.alert.id));
+  const syllabuses: Syllabus[] = [];
+  let verdicts: Verdict[] = [];
+  let fresh = 0;
+  for (const [day, added] of groupBy(teaching, ({ alert }) => parseDay(alert.day))) {
+    const remembered = verdicts.filter(({ alert }) => parseDay(alert.day) > day - MEMORY_DAYS);
+    verdicts = [...remembered, ...added].slice(-MOST_VERDICTS);
+    fresh += added.length;
+    if (fresh < GROWTH * verdicts.length) continue;
+    syllabuses.push({ day, verdicts });
+    fresh = 0;
+  }
+  return (day) => syllabuses.findLast((syllabus) => syllabus.day < day && syllabus.day >= day - MEMORY_DAYS);
+}
