@@ -1,4 +1,4 @@
-import { columnWords } from '../ingest/flows/format.ts';
+import { fieldKey } from '../ingest/fields.ts';
 import type { FlowSettings } from './settings.ts';
 
 /** Says who talked, when, or what the answer is, rather than how the flow behaved. Tested on lower-case words. */
@@ -15,9 +15,17 @@ export function chooseFeatures(
   measures: readonly string[],
   { include, exclude }: Pick<FlowSettings, 'include' | 'exclude'>,
 ): string[] {
-  const [wanted, unwanted] = [include, exclude].map((names) => new Set(names.map(columnWords)));
+  const [wanted, unwanted] = [include, exclude].map((names) => new Set(names.map(fieldKey)));
   return measures.filter((measure) => {
-    const name = columnWords(measure);
-    return !unwanted.has(name) && (wanted.has(name) || !NOT_BEHAVIOUR.some((pattern) => pattern.test(name)));
+    const [key, name] = [fieldKey(measure), words(measure)];
+    return !unwanted.has(key) && (wanted.has(key) || !NOT_BEHAVIOUR.some((pattern) => pattern.test(name)));
   });
+}
+
+function words(name: string): string {
+  return name
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim()
+    .toLowerCase();
 }

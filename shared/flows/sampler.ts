@@ -1,6 +1,7 @@
 import { UserError } from '../errors.ts';
+import { fieldKey } from '../ingest/fields.ts';
 import { featureColumns } from '../ingest/flows/batches.ts';
-import { columnKey, type FlowTable } from '../ingest/flows/format.ts';
+import type { FlowTable } from '../ingest/flows/format.ts';
 import { UNLABELLED } from '../learning/graph-svm/learner.ts';
 import { groupBy } from '../numbers/lists.ts';
 import type { Sql } from '../sql/sql.ts';
@@ -123,7 +124,7 @@ export class FlowSampler {
     if (featureNames.length === 0) {
       throw new UserError(`${name} has nothing to learn from: ${listed(measures)} would not count as features.`);
     }
-    const keyOf = (names: string[]): string => JSON.stringify(names.map(columnKey).sort());
+    const keyOf = (names: string[]): string => JSON.stringify(names.map(fieldKey).sort());
     const kind = this.#kinds.find((each) => keyOf(each.featureNames) === keyOf(featureNames)) ?? {
       featureNames,
       tables: [],

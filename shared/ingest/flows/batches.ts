@@ -4,8 +4,9 @@ import { type Matrix, zeros } from '../../learning/graph-svm/matrix.ts';
 import { identifier } from '../../sql/quote.ts';
 import type { Sql } from '../../sql/sql.ts';
 import { listed } from '../../text/phrases.ts';
+import { fieldKey } from '../fields.ts';
 
-import { columnKey, type FlowTable } from './format.ts';
+import type { FlowTable } from './format.ts';
 
 export interface FlowBatch {
   ids: string[];
@@ -49,13 +50,13 @@ export async function* flowBatches(
 
 /** SQL for each of the features, with NaN where one is missing. Names match whatever their case or punctuation. */
 export function featureColumns({ name, measures }: FlowTable, featureNames: readonly string[]): string[] {
-  const byKey = new Map(measures.map((measure) => [columnKey(measure), measure]));
-  const missing = featureNames.filter((feature) => !byKey.has(columnKey(feature)));
+  const byKey = new Map(measures.map((measure) => [fieldKey(measure), measure]));
+  const missing = featureNames.filter((feature) => !byKey.has(fieldKey(feature)));
   if (missing.length > 0) {
     throw new UserError(
       `${name} does not fit the model: it has no numbers for ${listed(missing)}. ` +
         'Give flows of the kind that were labelled, or train a model on these.',
     );
   }
-  return featureNames.map((feature) => `coalesce(${identifier(byKey.get(columnKey(feature)) ?? '')}, 'NaN'::FLOAT)`);
+  return featureNames.map((feature) => `coalesce(${identifier(byKey.get(fieldKey(feature)) ?? '')}, 'NaN'::FLOAT)`);
 }

@@ -1,4 +1,5 @@
-import { columnKey, type FlowFormat } from './format.ts';
+import { fieldKey } from '../fields.ts';
+import type { FlowFormat } from './format.ts';
 
 /** The columns that are not measures, under our names and then CICFlowMeter's, Argus's, nfdump's and NFStream's. */
 const ROLES = {
@@ -9,7 +10,7 @@ const ROLES = {
   label: ['label', 'class'],
 };
 const RESERVED = new Set(
-  [...Object.values(ROLES).flat(), 'file', 'row', 'day', 'position', 'fault', ''].map(columnKey),
+  [...Object.values(ROLES).flat(), 'file', 'row', 'day', 'position', 'fault', 'run', ''].map(fieldKey),
 );
 const NUMBER_OR_TEXT = /^(VARCHAR|BOOLEAN|FLOAT|DOUBLE|DECIMAL\(.*\)|U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER)$/;
 
@@ -20,7 +21,7 @@ export const featureTable: Pick<FlowFormat, 'read'> = {
     // CICFlowMeter writes one of its columns twice.
     const names = fields.names.filter(
       (name, at, all) =>
-        !RESERVED.has(columnKey(name)) && all.findIndex((other) => columnKey(other) === columnKey(name)) === at,
+        !RESERVED.has(fieldKey(name)) && all.findIndex((other) => fieldKey(other) === fieldKey(name)) === at,
     );
     const columns = names.map((name) => [name, fields.value(name)] as const);
     return {

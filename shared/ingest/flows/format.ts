@@ -32,16 +32,3 @@ export interface FlowTable {
 export function plainId(id: string): string {
   return `CASE WHEN ends_with(${id}, '.0') THEN regexp_replace(${id}, '^(\\d+)\\.0$', '\\1') ELSE ${id} END`;
 }
-
-/** A column's name in lower-case words, so that `Flow Duration`, `flowDuration` and `flow_duration` are one. */
-export function columnWords(name: string): string {
-  return name
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim()
-    .toLowerCase();
-}
-
-export function columnKey(name: string): string {
-  return columnWords(name).replaceAll(' ', '');
-}

@@ -5,22 +5,27 @@ import { counted, listed } from '../../text/phrases.ts';
 import type { Layout } from '../containers/container.ts';
 import { Fields } from '../fields.ts';
 import { KIND } from '../kinds.ts';
-import { findDateOrder } from '../scan-plan.ts';
+import { findDateOrder } from '../';
 import type { ClockSettings } from '../settings.ts';
 import { NUMERIC_DATE, utcTime, type Value } from '../times.ts';
 import { featureTable } from './feature-table.ts';
 import { type FlowSql, type FlowTable, plainId } from './format.ts';
 import { type NumberColumn, numberColumns } from './numbers.ts';
 import { ocsfNetwork } from './ocsf-network.ts';
-import type { FlowRequest } from './open-flows.ts';
 import { vpcFlowLog } from './vpc.ts';
 import { zeekConn } from './zeek-conn.ts';
 
-export interface FlowSource {
-  name: string;
-  path: string;
+export interface FlowPlan {
   layout: Layout;
   clock: ClockSettings;
+  needsTimes: boolean;
+}
+
+interface FlowSource {
+  name: string;
+  path: string;
+  /** An unpacked copy, which will soon be removed. */
+  isCopy: boolean;
 }
 
 export interface ScannedFlows extends FlowTable {
@@ -35,26 +40,37 @@ const MAX_MEASURES = 1000;
 let tablesMade = 0;
 
 /** Reads files of one layout as one table. */
-export async function scanFlows(request: FlowRequest, sources: FlowSource[]): Promise<ScannedFlows> {
-  const { sql, folder, needsTimes } = request;
-  const [{ layout, clock }] = sources;
+export async function scanFlows(
+  sql: Sql,
+  plan: FlowPlan,
+  sources: FlowSource[],
+  folder: string,
+): Promise<ScannedFlows> {
+  const { layout, needsTimes } = plan;
   const fields = new Fields(layout);
   const flow = (LOG_FORMATS.find((format) => format.recognises(fields)) ?? featureTable).read(fields);
   if (flow.measures.size > MAX_MEASURES) throw new UserError(`It has more than ${MAX_MEASURES} columns. Drop some.`);
   const rows = await layout.scan({ sql, folder, paths: sources.map(({ path }) => path), wanted: fields.wanted });
   const numbers = await numberColumns(sql, rows, flow.measures);
   if (numbers.length === 0) throw new UserError('It is not a flow log, and has no column of numbers.');
-  const time = flow.time ? await timeOf(request, rows, flow.time, clock) : 'NULL::TIMESTAMP';
+  const time = flow.time ? await timeOf(sql, plan, rows, flow.time) : 'NULL::TIMESTAMP';
 
   const names = sources.map(({ name }) => name);
   const misfits = numbers.flatMap(({ name, misfit }) => (misfit ? [`${literal(`${name} is `)} || ${misfit}`] : []));
   if (needsTimes && flow.time)
-    misfits.push(`CASE WHEN ${time} IS NULL THEN 'the time is ' || coalesce(${flow.time.sql}::VARCHAR, 'missing') END`);
+    misfits.push(
+      `CASE WHEN coalesce(year(${time}), 0) NOT BETWEEN 1990 AND 2200 THEN 'the time is ' || coalesce(${flow.time.sql}::VARCHAR, 'missing') END`,
+    );
   const fault = `CASE WHEN flaw = ${KIND.malformed} THEN 'it does not fit the columns'
     WHEN ${flow.isNoFlow ?? 'false'} THEN '' ELSE coalesce(${[...misfits, 'NULL::VARCHAR']}) END`;
   const columns = flowColumns(flow, time, numbers);
   const table = { name: listed(names, 2), measures: numbers.map(({ name }) => name) };
-  if (layout.container === 'Parquet' && !flow.isNoFlow && misfits.length === 0) {
+  if (
+    layout.container === 'Parquet' &&
+    !flow.isNoFlow &&
+    misfits.length === 0 &&
+    !sources.some(({ isCopy }) => isCopy)
+  ) {
     // Nothing in it can be wrong, so it need not be copied.
     const relation = `(SELECT (${listLiteral(names)})[file_index + 1] AS file, position + 1 AS "row", ${columns} FROM (${rows}))`;
     return { ...table, relation, faults: [], skipped: 0 };
@@ -64,12 +80,7 @@ export async function scanFlows(request: FlowRequest, sources: FlowSource[]): Pr
   return { ...table, ...(await copyAndCheck(sql, query, names)) };
 }
 
-async function timeOf(
-  { sql, needsTimes }: FlowRequest,
-  rows: string,
-  time: Value,
-  clock: ClockSettings,
-): Promise<string> {
+async function timeOf(sql: Sql, { clock, needsTimes }: FlowPlan, rows: string, time: Value): Promise<string> {
   if (time.type !== 'VARCHAR' || clock.dateOrder) return utcTime(time, clock);
   const dates = `SELECT ${time.sql} AS date FROM (${rows})`;
   const unclear = await sql.rows(`FROM (${dates} LIMIT 100) WHERE regexp_matches(date, '${NUMERIC_DATE}')`);

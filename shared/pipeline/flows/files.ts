@@ -10,7 +10,8 @@ import { STORE_CONCURRENCY } from '../../store/store.ts';
 import type { Config } from '../config.ts';
 import { fetchInput, type Input, listInputs } from '../inputs/inputs.ts';
 import { mustExist } from '../local-request.ts';
-import { FLOW_BATCH } from './state.ts';
+
+export const FLOW_BATCH = { maxItems: 1000, maxWeight: 128 * 2 ** 20, weightOf: (input: Input): number => input.bytes };
 
 /** Flow files that the user named on the command line. */
 export class FlowFiles {
@@ -33,11 +34,8 @@ export class FlowFiles {
     for (const inputs of batches(await filesAt(this.#addresses, except), FLOW_BATCH)) {
       await sql.inFolder(async (folder) => {
         const files = await pMap(inputs, (input) => fetchInput(input, folder), { concurrency: STORE_CONCURRENCY });
-        const { tables, problems } = await openFlows(
-          { sql, folder, settings: this.#config.input, needsTimes: false },
-          files,
-        );
-        this.faults.push(...problems, ...tables.flatMap(({ faults }) => faults));
+        const { tables, problems } = await openFlows(sql, files, this.#config.input, false);
+        this.faults.push(...problems.values(), ...tables.flatMap(({ faults }) => faults));
         for (const table of tables) await work(table);
         tablesRead += tables.length;
       });

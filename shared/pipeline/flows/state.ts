@@ -1,3 +1,50 @@
-import type { Input } from '../inputs/inputs.ts';
+import pMap from 'p-map';
+import { readDocument, writeDocument } from '../../store/documents.ts';
+import { STORE_CONCURRENCY, type Store } from '../../store/store.ts';
+import { type Day, formatDay, parseDay, sortedDays } from '../../time/days.ts';
 
-export const FLOW_BATCH = { maxItems: 1000, maxWeight: 128 * 2 ** 20, weightOf: (input: Input): number => input.bytes };
+/** Stands for the day of flows that have no time. They can teach, but raise no alert. */
+export const UNDATED: Day = -1;
+
+/** Where the flow stages stand. It exists once a flow has been read, and only serial steps change it. */
+export interface FlowState {
+  /** Every day that has flows. */
+  days: Day[];
+  /** A fingerprint of the label files and training settings last seen. */
+  labels?: string;
+  /** Days not yet searched for those labels' flows, and days that have some. */
+  unsearched: Day[];
+  labelled: Day[];
+  needsTraining: boolean;
+  /** Why the model does not reflect the labels. Each run says so again. */
+  setback?: string;
+  /** Fingerprints of what the stored classes and P2P hosts came from. */
+  classifiedWith?: { models: string; rule: string };
+}
+
+const STATE_KEY = 'flow_state/state.json';
+const WAITING = 'flow_state/unclassified/';
+
+export const NO_FLOWS: FlowState = { days: [], unsearched: [], labelled: [], needsTraining: false };
+
+export function readState(store: Store): Promise<FlowState | undefined> {
+  return readDocument<FlowState>(store, STATE_KEY);
+}
+
+export function writeState(store: Store, state: FlowState): Promise<void> {
+  return writeDocument(store, STATE_KEY, state);
+}
+
+/** One marker a day, so that parallel workers can each clear their own. */
+export async function markUnclassified(store: Store, days: readonly Day[]): Promise<void> {
+  const dated = days.filter((day) => day !== UNDATED);
+  await pMap(dated, (day) => store.write(WAITING + formatDay(day), ''), { concurrency: STORE_CONCURRENCY });
+}
+
+export async function unclassifiedDays(store: Store): Promise<Day[]> {
+  return sortedDays((await store.list(WAITING)).map(({ key }) => parseDay(key.slice(WAITING.length))));
+}
+
+export function markClassified(store: Store, day: Day): Promise<void> {
+  return store.remove(WAITING + formatDay(day));
+}

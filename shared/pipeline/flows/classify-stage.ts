@@ -1,0 +1,112 @@
+import { type FlowModel, isP2p } from '../../flows/model.ts';
+import { findP2pHosts } from '../../flows/p2p-hosts.ts';
+import type { FlowTable } from '../../ingest/flows/format.ts';
+import { batches } from '../../numbers/lists.ts';
+import { dateLiteral, listLiteral } from '../../sql/quote.ts';
+import type { Sql } from '../../sql/sql.ts';
+import { digest } from '../../text/digest.ts';
+import { type Day, dayRange, parseDay, sortedDays } from '../../time/days.ts';
+import { markForPublishing, readHead } from '../head.ts';
+import { remark } from '../remarks.ts';
+import type { Run } from '../run.ts';
+import type { FanOutStage } from '../stage.ts';
+import { type ClassifiedFlows, type Classifier, loadClassifier } from './classifier.ts';
+import { ModelFolder } from './model-folder.ts';
+import { withStoredFlows } from './parts.ts';
+import {
+  type FlowState,
+  markClassified,
+  markUnclassified,
+  readState,
+  UNDATED,
+  unclassifiedDays,
+  writeState,
+} from './state.ts';
+import { flowClassesTable, p2pHostsTable } from './tables.ts';
+import { userMessage } from './train-stage.ts';
+
+const DAYS_AT_ONCE = 4;
+
+/** Classifies each day that has new flows, and finds its P2P hosts. */
+export const classifyFlowsStage: FanOutStage<Day[]> = {
+  name: 'classify-flows',
+
+  async plan(run) {
+    const { store, config } = run;
+    const state = await readState(store);
+    const folder = ModelFolder.inStore(store);
+    const model = state && (await folder.load());
+    if (!model) return [];
+    const hardened = await store.stat(folder.key('hardened.json'));
+    const classifiedWith = { models: digest([model.id, hardened?.version]), rule: digest(config.flows.sustained) };
+    await markUnclassified(store, staleDays(run, state, classifiedWith));
+    await writeState(store, { ...state, classifiedWith });
+
+    // Whether a host's traffic is a new alert, and what is said of login paths, depend on the days before.
+    const days = await unclassifiedDays(store);
+    const newest = Math.max(...state.days, (await readHead(store)).newestDay ?? UNDATED);
+    const affected = days.flatMap((day) => dayRange(day, Math.min(newest, day + config.flows.sustained.quietDays)));
+    await markForPublishing(run, sortedDays(affected));
+    return batches(days, { maxItems: DAYS_AT_ONCE });
+  },
+
+  async work(run, days) {
+    const folder = ModelFolder.inStore(run.store);
+    const model = await folder.require();
+    const classifier = await loadClassifier(folder, model);
+    for (const day of days) {
+      await classifyDay(run, day, model, classifier);
+      await markClassified(run.store, day);
+    }
+  },
+};
+
+/** A new model reconsiders only recent days, as late logins do. A new rule, or a replay, goes further back. */
+function staleDays({ config, request }: Run, state: FlowState, now: NonNullable<FlowState['classifiedWith']>): Day[] {
+  const { days, classifiedWith: before = now } = state;
+  if (before.rule !== now.rule) return days;
+  const recent = before.models === now.models ? [] : days.slice(-1 - config.lateHorizonDays);
+  return sortedDays([...recent, ...days.filter((day) => day >= parseDay(request.replayFrom ?? ''))]);
+}
+
+async function classifyDay(run: Run, day: Day, model: FlowModel, classifier: Classifier): Promise<void> {
+  const { sql } = run;
+  await sql.run(`CREATE OR REPLACE TABLE classified
+    (id VARCHAR, time TIMESTAMP, src VARCHAR, dst VARCHAR, label VARCHAR, score FLOAT, hardened_label VARCHAR)`);
+  await withStoredFlows(run, day, async (tables) => {
+    for (const table of tables) {
+      const misfit = await classifyTable(sql, table, model, classifier).catch(userMessage);
+      if (misfit) await remark(run, 'warning', misfit);
+    }
+  });
+  await flowClassesTable.replace(
+    run,
+    [day],
+    `SELECT ${dateLiteral(day)} AS day, * FROM classified ORDER BY time, id, src, dst`,
+  );
+  const hosts = await findP2pHosts(sql, 'classified', model.classes.filter(isP2p), run.config.flows.sustained);
+  await p2pHostsTable.write(run, [day], hosts);
+}
+
+/** Adds to the table `classified`. A flow that two files both record counts once. */
+async function classifyTable(sql: Sql, table: FlowTable, model: FlowModel, classifier: Classifier): Promise<void> {
+  await sql.run(`CREATE OR REPLACE TABLE day_flows AS
+    SELECT DISTINCT ON (id, time, src, dst) * FROM ${table.relation} ORDER BY id, time, src, dst, file, "row"`);
+  const results: Omit<ClassifiedFlows, 'ids'>[] = [];
+  for await (const { ids: _, ...result } of classifier(sql, { ...table, relation: 'day_flows' })) results.push(result);
+
+  await sql.run('CREATE OR REPLACE TABLE day_classes (class INTEGER, score FLOAT, hardened INTEGER)');
+  const appender = await sql.connection.createAppender('day_classes');
+  for (const { classes, scores, hardened } of results) {
+    for (let row = 0; row < classes.length; row++) {
+      appender.appendInteger(classes[row]);
+      appender.appendFloat(scores[row]);
+      appender.appendInteger(hardened?.[row] ?? model.classes.length);
+      appender.endRow();
+    }
+  }
+  appender.closeSync();
+  const names = `(${listLiteral(model.classes)})`;
+  await sql.run(`INSERT INTO classified SELECT id, time, src, dst, ${names}[c.class + 1], c.score, ${names}[c.hardened + 1]
+    FROM (SELECT id, time, src, dst FROM day_flows) POSITIONAL JOIN day_classes c`);
+}

@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import pMap from 'p-map';
+import type { FlowTable } from '../../ingest/flows/format.ts';
+import { groupBy } from '../../numbers/lists.ts';
+import { fileList, literal } from '../../sql/quote.ts';
+import { writeByDay } from '../../store/day-table.ts';
+import { STORE_CONCURRENCY } from '../../store/store.ts';
+import { digest } from '../../text/digest.ts';
+import { compareText } from '../../text/phrases.ts';
+import { DAY_MS, type Day, formatDay } from '../../time/days.ts';
+import type { Run } from '../run.ts';
+import { UNDATED } from './state.ts';
+
+/** The days that each file had flows for. */
+export type DaysByFile = { file: string; day: Day; flows: number }[];
+
+/** Keeps a table's flows by day, because new labels may name a flow long after its log has expired. */
+export async function storeParts({ id, sql, store }: Run, table: FlowTable, partName: string): Promise<DaysByFile> {
+  const spans = await sql.rows<DaysByFile[number]>(`
+    SELECT file, coalesce(epoch_ms(time) // ${DAY_MS}, ${UNDATED})::INTEGER AS day, count(*)::DOUBLE AS flows
+    FROM ${table.relation} GROUP BY ALL ORDER BY ALL`);
+  const days = [...new Set(spans.map(({ day }) => day))];
+  const rows = `SELECT ${literal(id)} AS run, * FROM ${table.relation}`;
+  await sql.inFolder(async (folder) => {
+    const undated = join(folder, 'undated.parquet');
+    // A table has either no time column, or a time in every row.
+    if (days.includes(UNDATED)) await sql.run(`COPY (${rows}) TO ${literal(undated)}`);
+    const fileOf = days.includes(UNDATED)
+      ? () => undated
+      : await writeByDay(sql, days, `SELECT time::DATE AS day, * FROM (${rows})`, folder);
+    const keyOf = (day: Day): string => `${prefixOf(day)}${digest(table.measures, 8)}-${partName}.parquet`;
+    await pMap(days, (day) => store.write(keyOf(day), { file: fileOf(day) }), { concurrency: STORE_CONCURRENCY });
+  });
+  return spans;
+}
+
+/** Gives `work` a day's stored flows: one table for each set of columns. */
+export function withStoredFlows<T>(
+  { sql, store }: Run,
+  day: Day,
+  work: (tables: FlowTable[]) => Promise<T>,
+): Promise<T> {
+  return sql.inFolder(async (folder) => {
+    const keys = (await store.list(prefixOf(day))).map(({ key }) => key).sort(compareText);
+    const paths = await pMap(keys, (key) => store.localFile(key, folder), { concurrency: STORE_CONCURRENCY });
+    if (paths.length === 0) return work([]);
+    const parquet = (some: string[]): string =>
+      `read_parquet(${fileList(some)}, hive_partitioning = false, union_by_name = true)`;
+    // As with logins, a file that was saved again replaces its earlier rows, unless it starts after they end.
+    await sql.run(`
+      CREATE OR REPLACE TABLE replaced_flow_files AS
+      WITH readings AS (SELECT file, run, min(time) AS first, max(time) AS last FROM ${parquet(paths)} GROUP BY ALL)
+      SELECT DISTINCT old.file, old.run FROM readings old JOIN readings new
+        ON new.file = old.file AND new.run > old.run AND coalesce(new.first <= old.last, true)`);
+    const kinds = groupBy(paths.keys(), (at) => keys[at].slice(prefixOf(day).length).split('-')[0]);
+    const tables: FlowTable[] = [];
+    for (const places of kinds.values()) {
+      const relation = `(FROM ${parquet(places.map((at) => paths[at]))} ANTI JOIN replaced_flow_files USING (file, run))`;
+      const [first] = await sql.rows<{ file: string }>(`SELECT file FROM ${relation} LIMIT 1`);
+      const columns = await sql.rows<{ column_name: string; column_type: string }>(`DESCRIBE FROM ${relation}`);
+      const measures = columns
+        .filter(({ column_type }) => column_type === 'FLOAT')
+        .map(({ column_name }) => column_name);
+      if (first) tables.push({ name: first.file, relation, measures });
+    }
+    return work(tables);
+  });
+}
+
+function prefixOf(day: Day): string {
+  return day === UNDATED ? 'flow_parts/undated/' : `flow_parts/day=${formatDay(day)}/`;
+}
