@@ -5,7 +5,6 @@ import { counted, listed } from '../../text/phrases.ts';
 import type { Layout } from '../containers/container.ts';
 import { Fields } from '../fields.ts';
 import { KIND } from '../kinds.ts';
-import { findDateOrder } from '../';
 import type { ClockSettings } from '../settings.ts';
 import { NUMERIC_DATE, utcTime, type Value } from '../times.ts';
 import { featureTable } from './feature-table.ts';
@@ -80,13 +79,19 @@ export async function scanFlows(
   return { ...table, ...(await copyAndCheck(sql, query, names)) };
 }
 
+/** Whether 01/02/2026 puts the day first is shown by the dates that can be read only one way. */
 async function timeOf(sql: Sql, { clock, needsTimes }: FlowPlan, rows: string, time: Value): Promise<string> {
   if (time.type !== 'VARCHAR' || clock.dateOrder) return utcTime(time, clock);
-  const dates = `SELECT ${time.sql} AS date FROM (${rows})`;
-  const unclear = await sql.rows(`FROM (${dates} LIMIT 100) WHERE regexp_matches(date, '${NUMERIC_DATE}')`);
-  if (unclear.length === 0) return utcTime(time, clock);
-  const dateOrder = await findDateOrder(sql, dates).catch((error) => (needsTimes ? Promise.reject(error) : undefined));
-  return utcTime(time, { ...clock, dateOrder });
+  const dates = `SELECT regexp_extract(${time.sql}, '${NUMERIC_DATE}', ['first', 'second']) AS date FROM (${rows})`;
+  if ((await sql.rows(`FROM (${dates} LIMIT 100) WHERE date.first <> ''`)).length === 0) return utcTime(time, clock);
+  const [{ dayFirst, monthFirst, matters }] = await sql.rows<Record<string, boolean>>(`
+    SELECT max(date.first::INTEGER) > 12 AS dayFirst, max(date.second::INTEGER) > 12 AS monthFirst,
+      bool_or(date.first <> date.second) AS matters
+    FROM (${dates}) WHERE date.first <> ''`);
+  if (dayFirst !== monthFirst || !matters)
+    return utcTime(time, { ...clock, dateOrder: dayFirst ? 'day-first' : 'month-first' });
+  if (!needsTimes) return utcTime(time, clock);
+  throw new UserError('Its dates may put the day or the month first. Set input.dateOrder to day-first or month-first.');
 }
 
 /** A flow with no id gets a fingerprint of its content, which is the same wherever and whenever it is read. */

@@ -17,7 +17,11 @@ export const addP2pAlerts: Annotator = async (run, days, alerts) => {
   const window = sortedDays(days.flatMap((day) => dayRange(day - quietDays, day)));
   const hosts = await withLoginNames(run, await p2pHostsTable.read(run, window));
   const dates = new Set(days.map(formatDay));
-  const context = { quietDays, evenOddsScore: run.config.detector === 'hopper' ? 0.5 : 10, settings: classifiedWith.rule };
+  const context = {
+    quietDays,
+    evenOddsScore: run.config.detector === 'hopper' ? 0.5 : 10,
+    settings: classifiedWith.rule,
+  };
   const raised = p2pAlerts(hosts, context).filter(({ day }) => dates.has(day));
   return [...mentionP2p(alerts, hosts, quietDays), ...raised];
 };
