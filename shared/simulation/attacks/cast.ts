@@ -27,6 +27,7 @@ export interface Cast {
 
 export const RECENT_MS = 31 * DAY_MS;
 const SETTLED_MS = 14 * DAY_MS;
+const IN_USE_MS = 7 * DAY_MS;
 const OWNER_SHARE = 0.6;
 const SOURCES_OF_A_SERVICE = 10;
 const ADMIN_SHARE = 0.03;
@@ -57,7 +58,8 @@ export function castAt(nowMs: number, terrain: Terrain, inventory: Inventory, na
     const [host, edges] = busiestSource(held.flatMap((one) => one.edges));
     const isTheirs = daysOf(edges) >= OWNER_SHARE * (daysFrom.get(host) ?? 0);
     const isSettled = edges.some(({ firstMs }) => nowMs - firstMs >= SETTLED_MS);
-    if (!isTheirs || !isSettled || (roles.get(host) ?? 'client') !== 'client') return [];
+    const isInUse = edges.some(({ lastMs }) => nowMs - lastMs <= IN_USE_MS);
+    if (!isTheirs || !isSettled || !isInUse || (roles.get(host) ?? 'client') !== 'client') return [];
     return { account, host, accounts: own, isAdmin: [...own].some((one) => adminAccounts.has(one)) };
   });
   const homes = new Set(victims.map(({ host }) => host));
