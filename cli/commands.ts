@@ -3,6 +3,7 @@ import { alertsCommand } from './alerts.ts';
 import { demoCommand } from './demo.ts';
 import { evaluateCommand } from './evaluate.ts';
 import { explainCommand } from './explain.ts';
+import { flowsCommand } from './flows/index.ts';
 import { gameCommand } from './game/index.ts';
 import { inspectCommand } from './inspect.ts';
 import { reportCommand } from './report.ts';
@@ -27,6 +28,7 @@ export const commands: Command[] = [
   respondCommand,
   simulateCommand,
   evaluateCommand,
+  flowsCommand,
   gameCommand,
   startCommand,
   statusCommand,

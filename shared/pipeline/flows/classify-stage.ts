@@ -96,7 +96,7 @@ async function classifyTable(sql: Sql, table: FlowTable, model: FlowModel, class
   for await (const { ids: _, ...result } of classifier(sql, { ...table, relation: 'day_flows' })) results.push(result);
 
   await sql.run('CREATE OR REPLACE TABLE day_classes (class INTEGER, score FLOAT, hardened INTEGER)');
-  const appender = await sql.connection.createAppender('day_classes');
+  const appender = await sql.connection.createAppender('day_classes', 'work');
   for (const { classes, scores, hardened } of results) {
     for (let row = 0; row < classes.length; row++) {
       appender.appendInteger(classes[row]);
