@@ -46,7 +46,8 @@ function tableauOf(game: StageGame): FloatTableau {
   const firstCost = firstAction + actions;
   const defenderCost = firstCost + prior.length;
   const tableau = new FloatTableau(defenderCost + 1);
-  const [attackerCosts, defenderCosts] = [asCosts(game.attacker), asCosts(game.defender)];
+  const attackerCosts = asCosts(game.attacker);
+  const defenderCosts = asCosts(game.defender);
   const addChoice = (choice: number, leastCost: number): void => {
     tableau.setCoefficient(choice, leastCost, -1);
     tableau.setCoefficient(leastCost, choice, 1);
@@ -67,12 +68,9 @@ function tableauOf(game: StageGame): FloatTableau {
 
 /** Maps payoffs to costs from 1 (the best) to 2, which leaves the equilibria as they are. */
 function asCosts(payoffs: readonly number[]): number[] {
-  let [worst, best] = [payoffs[0], payoffs[0]];
-  for (const payoff of payoffs) {
-    if (payoff < worst) worst = payoff;
-    if (payoff > best) best = payoff;
-  }
-  return payoffs.map((payoff) => 1 + (best - payoff) / (best - worst || 1));
+  const best = Math.max(...payoffs);
+  const range = best - Math.min(...payoffs) || 1;
+  return payoffs.map((payoff) => 1 + (best - payoff) / range);
 }
 
 function readEquilibrium(game: StageGame, tableau: Tableau): Equilibrium {

@@ -22,9 +22,11 @@ export const WORTHLESS: Record<Side, number> = { attacker: 0, defender: 0 };
 
 /** A state's Q-tables: its rewards, plus the discounted worth of where each cell leads. */
 export function lookAhead(rewards: StageGame, cells: readonly Outcomes[], values: Values, discount: number): StageGame {
-  const [attacker, defender] = [rewards.attacker.slice(), rewards.defender.slice()];
+  const attacker = rewards.attacker.slice();
+  const defender = rewards.defender.slice();
   for (let cell = 0; cell < cells.length; cell++) {
-    let [attackerFuture, defenderFuture] = [0, 0];
+    let attackerFuture = 0;
+    let defenderFuture = 0;
     for (const { state, chance } of cells[cell]) {
       attackerFuture += chance * values[state].attacker;
       defenderFuture += chance * values[state].defender;

@@ -12,17 +12,17 @@ export interface Solution {
   converged: boolean;
 }
 
-/** The residual that counts as none, as a share of the largest value or reward. */
-const TOLERANCE = 1e-12;
-
 /** Shorter steps settle many general-sum games in which full steps circle the answer. Some games defeat them all. */
 const STEP_SIZES = [1, 0.5, 0.15];
 
-/** A stationary equilibrium of a game whose transitions are known, by value iteration. */
-export function solveGame(game: Game): Solution {
+/**
+ * A stationary equilibrium of a game whose transitions are known, by value iteration. `tolerance` is the residual that
+ * counts as none, as a share of the largest Q-value.
+ */
+export function solveGame(game: Game, tolerance = 1e-12): Solution {
   const attempts: Solution[] = [];
   for (const stepSize of STEP_SIZES) {
-    const attempt = iterate(game, stepSize);
+    const attempt = iterate(game, stepSize, tolerance);
     if (attempt.converged) return attempt;
     attempts.push(attempt);
   }
@@ -30,10 +30,10 @@ export function solveGame(game: Game): Solution {
 }
 
 /** Sweeps until the values settle, or until the residual has failed to halve in several times the usual wait. */
-function iterate(game: Game, stepSize: number): Solution {
+function iterate(game: Game, stepSize: number, tolerance: number): Solution {
   const patience = 30 + 4 / ((1 - game.discount) * stepSize);
   let values: Values = game.rewards.map(() => WORTHLESS);
-  let latest = sweep(game, values, []);
+  let latest = sweep(game, values, [], tolerance);
   let best = latest;
   for (let waited = 0; !latest.converged && waited < patience; waited++) {
     const { equilibria } = latest;
@@ -41,13 +41,13 @@ function iterate(game: Game, stepSize: number): Solution {
       attacker: attacker + stepSize * (equilibria[state].value.attacker - attacker),
       defender: defender + stepSize * (equilibria[state].value.defender - defender),
     }));
-    latest = sweep(game, values, equilibria);
+    latest = sweep(game, values, equilibria, tolerance);
     if (latest.residual < best.residual / 2) [best, waited] = [latest, 0];
   }
   return latest.converged ? latest : best;
 }
 
-function sweep(game: Game, values: Values, previous: readonly Equilibrium[]): Solution {
+function sweep(game: Game, values: Values, previous: readonly Equilibrium[], tolerance: number): Solution {
   const tables = game.rewards.map((rewards, state) =>
     lookAhead(rewards, game.transitions[state], values, game.discount),
   );
@@ -57,5 +57,5 @@ function sweep(game: Game, values: Values, previous: readonly Equilibrium[]): So
       Math.max(Math.abs(value.attacker - values[state].attacker), Math.abs(value.defender - values[state].defender)),
     ),
   );
-  return { tables, equilibria, residual, converged: residual <= TOLERANCE * largest(tables.map(payoffScale)) };
+  return { tables, equilibria, residual, converged: residual <= tolerance * largest(tables.map(payoffScale)) };
 }

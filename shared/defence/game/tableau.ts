@@ -82,7 +82,8 @@ export class FloatTableau implements Tableau {
 
   /** The one of `rows` with the largest entry in the column, or -1 if all are zero. */
   steadiestPivot(rows: readonly number[], column: number): number {
-    let [best, most] = [-1, NOISE];
+    let best = -1;
+    let most = NOISE;
     for (const row of rows) {
       const entry = Math.abs(this.#at(row, column));
       if (entry <= most) continue;

@@ -84,7 +84,8 @@ export class Network {
 
   /** The account that reaches the most critical hosts, and then the most hosts. */
   furthestReaching(accounts: Iterable<string>, except?: string): string | undefined {
-    let [best, most]: [string | undefined, number] = [undefined, -1];
+    let best: string | undefined;
+    let most = -1;
     for (const account of accounts) {
       const { critical, hosts } = this.account(account);
       const reach = critical.length * this.#byDst.size + hosts.size;

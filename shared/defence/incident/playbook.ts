@@ -30,6 +30,7 @@ interface Turn {
 }
 
 const DISCOUNT = 0.9;
+const TOLERANCE = 1e-5;
 /** However many attacks were simulated, they weigh only this many real steps in each cell. */
 const SIMULATION_WEIGHT = 4;
 /** Attackers change, so a step's weight halves in this time. */
@@ -45,7 +46,7 @@ export function drawUpPlaybook(rehearsed: readonly Rehearsed[], steps: readonly 
   });
   const models = rehearsed.map(({ stakes, odds }, state) => modelOf({ state, stakes, odds }, stages[state].experience));
   const [rewards, transitions] = [models.map((model) => model.rewards), models.map((model) => model.transitions)];
-  return { ...solveGame({ discount: DISCOUNT, rewards, transitions }), stages };
+  return { ...solveGame({ discount: DISCOUNT, rewards, transitions }, TOLERANCE), stages };
 }
 
 /**

@@ -17,7 +17,7 @@ export interface Rehearsed {
   odds: Odds[];
 }
 
-const ATTACKS = 100;
+const ATTACKS = 70;
 const TURNS = 3;
 const REAL_MOVES = MOVES.filter((move) => move !== 'wait');
 

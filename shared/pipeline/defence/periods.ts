@@ -1,5 +1,5 @@
 import type { Step } from '../../defence/incident/experience.ts';
-import { type Edge, Network } from '../../defence/incident/network.ts';
+import { Network } from '../../defence/incident/network.ts';
 import { drawUpPlaybook, type Playbook } from '../../defence/incident/playbook.ts';
 import { type Rehearsed, rehearse } from '../../defence/incident/rehearsal.ts';
 import { Random } from '../../numbers/random.ts';
@@ -9,7 +9,7 @@ import { givenInventory } from '../saved-settings.ts';
 import { edgesTable } from '../tables.ts';
 
 /** The login graph is taken afresh at fixed dates this far apart, so a backfill and nightly runs take the same ones. */
-const PERIOD_DAYS = 14;
+const PERIOD_DAYS = 21;
 /** From this many days of logs before each of those dates. */
 export const GRAPH_DAYS = 7;
 
@@ -63,8 +63,10 @@ async function loadNetwork(run: Run, before: Day): Promise<Network> {
   // One JSON text crosses into JavaScript several times faster than rows of strings do.
   const found = await edgesTable.scan(run, days, (relation) =>
     run.sql.rows<{ json: string }>(`
-      SELECT to_json(list(edge ORDER BY edge)) AS json FROM (SELECT DISTINCT "user", src, dst FROM ${relation}) AS edge`),
+      SELECT to_json([list("user"), list(src), list(dst)]) AS json
+      FROM (SELECT DISTINCT "user", src, dst FROM ${relation} ORDER BY ALL)`),
   );
-  const edges: Edge[] = found ? JSON.parse(found[0].json) : [];
+  const [users, sources, destinations]: string[][] = found ? JSON.parse(found[0].json) : [[], [], []];
+  const edges = users.map((user, at) => ({ user, src: sources[at], dst: destinations[at] }));
   return new Network(edges, await givenInventory(run.store));
 }
