@@ -5,7 +5,7 @@ export function lemke(tableau: Tableau): boolean {
   const { size, basis } = tableau;
   const artificial = 2 * size;
   let entering = artificial;
-  // Starting on the last of the most negative rows leaves every row lexicographically positive.
+  // The last row weighs the artificial variable least, so satisfying it satisfies them all.
   let row = size - 1;
   for (let pivots = 0; row >= 0 && pivots < tableau.mostPivots; pivots++) {
     const leaving = basis[row];

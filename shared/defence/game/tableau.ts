@@ -17,7 +17,7 @@ export interface Tableau {
 }
 
 /** Entries start between 1 and 2, so anything this small is taken for rounding. */
-const NOISE = 1e-13;
+const NOISE = 1e-12;
 
 export class FloatTableau implements Tableau {
   readonly size: number;
@@ -34,7 +34,8 @@ export class FloatTableau implements Tableau {
     for (let row = 0; row < size; row++) {
       this.basis.push(row);
       this.cells[row * this.width + row] = 1;
-      this.cells[row * this.width + 2 * size] = -1;
+      // Equal weights on the artificial variable would make rows tie, and rounding turns a missed tie into a cycle.
+      this.cells[row * this.width + 2 * size] = 1 / Math.sqrt(size - row) - 2;
     }
   }
 

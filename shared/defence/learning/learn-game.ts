@@ -34,16 +34,17 @@ const RECORDINGS = 64;
 const SETTLED = 0.02;
 
 /** Has a learner play a game with the transitions hidden, and judges what it learned. */
-export function learnGame(game: Game, lesson: Lesson): Learned {
+export function learnGame(game: Game, lesson: Lesson, onProgress?: (plays: number) => void): Learned {
   const { plays, state, drifted = game } = lesson;
   const learner = startLearner(lesson.learner, game);
   const match = new Match(learner, lesson.attacker, new Random(lesson.seed));
   const progress: Learned['progress'] = [];
-  const recordings = Math.min(RECORDINGS, plays) || 1;
+  const recordings = Math.min(RECORDINGS, plays);
   for (let recording = 0, played = 0; recording <= recordings; recording++) {
     for (; played < (plays * recording) / recordings; played++) match.play(played < plays / 2 ? game : drifted);
     const defenderValue = learner.equilibria[state].value.defender;
     progress.push({ plays: played, defender: learner.defence(state), defenderValue });
+    onProgress?.(played);
   }
   const strategies = learner.equilibria.map(({ attacker }, at) => ({ attacker, defender: learner.defence(at) }));
   const gains = exploitability(drifted, strategies);

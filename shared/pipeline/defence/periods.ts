@@ -2,6 +2,7 @@ import type { Step } from '../../defence/incident/experience.ts';
 import { Network } from '../../defence/incident/network.ts';
 import { drawUpPlaybook, type Playbook } from '../../defence/incident/playbook.ts';
 import { type Rehearsed, rehearse } from '../../defence/incident/rehearsal.ts';
+import { sum } from '../../numbers/lists.ts';
 import { Random } from '../../numbers/random.ts';
 import { type Day, sortedDays } from '../../time/days.ts';
 import type { Run } from '../run.ts';
@@ -45,16 +46,19 @@ export class Period {
   }
 }
 
-/** A login graph is large, so only the last few are kept. */
-const PERIODS_KEPT = 10;
+/** Earlier periods are forgotten once their graphs hold more edges than this. */
+const EDGES_KEPT = 500_000;
 const recentPeriods = new WeakMap<Run, Map<Day, Period>>();
 
 /** The period that holds `day`. Stages that run in one process share the work; others get the same result afresh. */
 export async function periodOf(run: Run, day: Day): Promise<Period> {
   const start = periodStart(day);
   const recent = recentPeriods.get(run) ?? new Map<Day, Period>();
-  const period = recent.get(start) ?? new Period(start, await loadNetwork(run, start), run);
-  recentPeriods.set(run, new Map([...recent.set(start, period)].slice(-PERIODS_KEPT)));
+  const known = recent.get(start);
+  if (known) return known;
+  if (sum([...recent.values()].map(({ network }) => network.edges.length)) > EDGES_KEPT) recent.clear();
+  const period = new Period(start, await loadNetwork(run, start), run);
+  recentPeriods.set(run, recent.set(start, period));
   return period;
 }
 

@@ -1,5 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { solveStage } from '../../../shared/defence/game/equilibrium.ts';
+import { ExactTableau } from '../../../shared/defence/game/tableau.ts';
 import { Random } from '../../../shared/numbers/random.ts';
 import { randomStage, regretOf, stage } from '../games.ts';
 
@@ -56,8 +57,9 @@ test('regret is under 1e-9 on 10,000 random games, most of them degenerate', () 
   expect(Math.max(...regrets)).toBeLessThan(1e-9);
 });
 
-test('near ties, which defeat floating point, are solved exactly', () => {
+test('near ties, which defeat floating point, are solved in exact arithmetic', () => {
   const random = new Random(2);
+  const exactPivots = vi.spyOn(ExactTableau.prototype, 'pivot');
   const regrets = Array.from({ length: 1000 }, () => {
     const tied = randomStage(random, 5, true);
     const nudged = (payoffs: readonly number[]) => payoffs.map((payoff) => payoff + 1e-9 * random.below(3));
@@ -65,6 +67,16 @@ test('near ties, which defeat floating point, are solved exactly', () => {
     return regretOf(game, solveStage(game));
   });
   expect(Math.max(...regrets)).toBeLessThan(1e-10);
+  expect(exactPivots).toHaveBeenCalled();
+});
+
+test('games with many types are solved without cycling', () => {
+  const random = new Random(3);
+  const payoffs = () => Array.from({ length: 16 * 7 * 7 }, () => random.between(-10, 10));
+  for (let round = 0; round < 10; round++) {
+    const game = { prior: new Array(16).fill(1 / 16), moves: 7, actions: 7, attacker: payoffs(), defender: payoffs() };
+    expect(regretOf(game, solveStage(game))).toBeLessThan(1e-9);
+  }
 });
 
 test('keeps to the previous equilibrium while it still is one', () => {

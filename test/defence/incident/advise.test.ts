@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { advise } from '../../../shared/defence/incident/advise.ts';
 import { describeAdvice } from '../../../shared/defence/advice.ts';
+import { advise } from '../../../shared/defence/incident/advise.ts';
 import type { Step } from '../../../shared/defence/incident/experience.ts';
 import { sizeUp } from '../../../shared/defence/incident/incident.ts';
 import { Network } from '../../../shared/defence/incident/network.ts';
@@ -45,8 +45,12 @@ test("the alert's shape sets the prior", () => {
 });
 
 test('isolates a laptop, but not the server that everyone uses', () => {
-  expect(adviceOn(['dba laptop1 wiki'], 0.5)[0]).toMatchObject({ action: 'isolate', target: 'laptop1', cost: 9 });
-  expect(adviceOn(['dba mail wiki'], 0.5).at(-1)).toMatchObject({ action: 'isolate', target: 'mail', cost: 1601 });
+  expect(adviceOn(['clerk laptop1 wiki'], 0.5)[0]).toMatchObject({ action: 'isolate', target: 'laptop1', cost: 9 });
+  expect(adviceOn(['clerk mail wiki'], 0.5).at(-1)).toMatchObject({ action: 'isolate', target: 'mail', cost: 1601 });
+});
+
+test('resets the one account that opens a critical host', () => {
+  expect(adviceOn(['dba laptop1 wiki'], 0.5)[0]).toMatchObject({ action: 'reset', target: 'dba', cost: 4 });
 });
 
 test('only watches an alert that is surely false', () => {
@@ -56,19 +60,29 @@ test('only watches an alert that is surely false', () => {
 });
 
 test('gives up on an action that attackers keep getting past', () => {
-  const failure = { day: 0, stage: 'exposed', action: 'isolate', next: 'critical', attackChance: 1 } as const;
-  const steps = Array.from({ length: 60 }, (_, at): Step => ({ ...failure, alertId: `${at}`, move: 'advance' }));
-  const advice = adviceOn(['dba laptop1 wiki'], 0.5, steps);
+  const failure = { day: 0, stage: 'foothold', action: 'isolate', next: 'critical', attackChance: 1 } as const;
+  const steps = Array.from({ length: 60 }, (_, at): Step => ({ ...failure, alertId: `${at}`, move: 'switch' }));
+  const advice = adviceOn(['clerk laptop1 wiki'], 0.5, steps);
   const isolate = advice.find(({ action }) => action === 'isolate');
-  expect(isolate).toMatchObject({ basis: 'experience', responses: 60 });
-  expect(isolate?.share).toBeLessThan(0.5);
+  expect(isolate).toMatchObject({ basis: 'experience', responses: 60, share: 0 });
   expect(advice.map(describeAdvice).join('\n')).toMatch(/Isolate the host laptop1: .+ and 60 recorded responses\)\./);
 });
 
 test('silence after a real attack says much for an action, and after a doubtful alert little', () => {
   const benefitAfter = (attackChance: number) => {
-    const silence = { day: 0, stage: 'exposed', action: 'reset', move: 'wait', next: 'contained', attackChance } as const;
-    const playbook = drawUpPlaybook(rehearsed, Array.from({ length: 10 }, (_, at) => ({ ...silence, alertId: `${at}` })), 0);
+    const silence = {
+      day: 0,
+      stage: 'exposed',
+      action: 'reset',
+      move: 'wait',
+      next: 'contained',
+      attackChance,
+    } as const;
+    const playbook = drawUpPlaybook(
+      rehearsed,
+      Array.from({ length: 10 }, (_, at) => ({ ...silence, alertId: `${at}` })),
+      0,
+    );
     const switchAgainstReset = 2 * 4 + 2;
     return playbook.tables[2].defender[switchAgainstReset];
   };
@@ -82,7 +96,9 @@ describe('on simulated incidents that nothing trained on', () => {
   const [advice, learned] = [followAdvice(world.network), singleAgentQ(world, 20_000)];
 
   test('the advice loses least', () => {
-    const [loss, ...rivals] = [advice, learned, always('watch'), always('isolate')].map((policy) => meanLoss(world, policy, 1000));
+    const [loss, ...rivals] = [advice, learned, always('watch'), always('isolate')].map((policy) =>
+      meanLoss(world, policy, 1000),
+    );
     expect(loss).toBeLessThan(Math.min(...rivals));
   });
 

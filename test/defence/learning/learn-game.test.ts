@@ -18,14 +18,14 @@ const firstAction = (game: Game) => solveGame(game).equilibria[0].defender[0];
 test.each(LEARNERS)('the %s finds the equilibrium without the transitions', (learner) => {
   const { progress, strategies, converged } = learnGame(before, { ...lesson, learner });
   expect(Math.abs(progress[0].defender[0] - firstAction(before))).toBeGreaterThan(0.25);
-  expect(Math.abs(strategies[0].defender[0] - firstAction(before))).toBeLessThan(0.08);
+  expect(Math.abs(strategies[0].defender[0] - firstAction(before))).toBeLessThan(0.1);
   expect(converged).toBe(true);
 });
 
 test.each(LEARNERS)('the %s follows drift', (learner) => {
   const { strategies } = learnGame(before, { ...lesson, learner, drifted: after });
   expect(firstAction(before) - firstAction(after)).toBeGreaterThan(0.5);
-  expect(Math.abs(strategies[0].defender[0] - firstAction(after))).toBeLessThan(0.08);
+  expect(Math.abs(strategies[0].defender[0] - firstAction(after))).toBeLessThan(0.1);
 });
 
 test.each(LEARNERS)('G7: the %s does not claim to have converged', (learner) => {

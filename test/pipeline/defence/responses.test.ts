@@ -10,17 +10,27 @@ import { FIRST_DAY, login } from '../../support/days.ts';
 import { habits, smallOffice } from '../small-office.ts';
 
 /** Alice's laptop uses Bob's account on day 35, and Carol's on day 37. Bob's laptop uses Carol's on day 46. */
-const LOGINS = [...habits(48), login(35, 12, 'bob', 'a', 'z'), login(37, 12, 'carol', 'a', 'w'), login(46, 12, 'carol', 'b', 'w')];
+const LOGINS = [
+  ...habits(48),
+  login(35, 12, 'bob', 'a', 'z'),
+  login(37, 12, 'carol', 'a', 'w'),
+  login(46, 12, 'carol', 'b', 'w'),
+];
 
 const days = (first: number, last: number) => ({
-  [`${first}.parquet`]: LOGINS.filter(({ timeMs }) => dayOf(timeMs) - FIRST_DAY >= first && dayOf(timeMs) - FIRST_DAY <= last),
+  [`${first}.parquet`]: LOGINS.filter(
+    ({ timeMs }) => dayOf(timeMs) - FIRST_DAY >= first && dayOf(timeMs) - FIRST_DAY <= last,
+  ),
 });
 const qTables = (store: string) => withWarehouse(store, (warehouse) => qTablesTable.read(warehouse));
-const steps = (store: string) => withWarehouse(store, async (warehouse) => (await readExperience(warehouse.store)).steps);
+const steps = (store: string) =>
+  withWarehouse(store, async (warehouse) => (await readExperience(warehouse.store)).steps);
 
 async function realVisits(store: string) {
   const rows = await qTables(store);
-  return sum(rows.filter(({ day, type }) => day === rows.at(-1)?.day && type === 'explore').map((row) => row.realVisits));
+  return sum(
+    rows.filter(({ day, type }) => day === rows.at(-1)?.day && type === 'explore').map((row) => row.realVisits),
+  );
 }
 
 test('each response becomes one step, the same night by night, replayed or in a backfill', async () => {
