@@ -17,7 +17,7 @@ import { runPipeline } from '../local-runner.ts';
 import { REPORT_KEY } from '../report/index.ts';
 import type { RunSummary } from '../summary.ts';
 import { alertsTable } from '../tables.ts';
-import { refuseToOverwrite, writeCsv, writeWorld } from './write-world.ts';
+import { requireRoomFor, writeCsv, writeWorld } from './write-world.ts';
 
 export interface DemoOptions {
   seed: number;
@@ -44,7 +44,7 @@ const DAYS_OF_FLOWS_BEFORE = 5;
 
 /** Simulates a small company with one attack in `folder`, and puts its logs through the pipeline. */
 export async function runDemo(folder: string, { seed, detector, progress }: DemoOptions): Promise<Demo> {
-  refuseToOverwrite(folder, ['flows', 'labels', 'store']);
+  requireRoomFor(folder, ['flows', 'labels', 'store']);
   const world = await writeWorld(folder, { ...DEMO_COMPANY, seed, noise: 1, attacks: ['targeted/none'], progress });
   const [attack] = world.attacks;
   if (!attack) throw new UserError('This company had no route for an attack. Try another --seed.');

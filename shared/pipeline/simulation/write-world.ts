@@ -9,6 +9,7 @@ import type { AttackKind } from '../../simulation/attacks/kinds.ts';
 import { type Attack, AttackPlanter } from '../../simulation/attacks/planter.ts';
 import { type Company, type CompanyOptions, simulateCompany } from '../../simulation/company/index.ts';
 import { Sql } from '../../sql/sql.ts';
+import { isS3 } from '../../store/open-store.ts';
 import { listed } from '../../text/phrases.ts';
 import { formatDay, formatTime } from '../../time/days.ts';
 import { rawLogWriter } from './raw-log.ts';
@@ -32,7 +33,7 @@ export interface World {
 /** Writes a simulated company to a folder: `logins/DAY.parquet`, `inventory/`, `attacks.csv` and `world.json`. */
 export async function writeWorld(folder: string, options: WorldOptions): Promise<World> {
   const { noise, attacks: kinds, seed, progress } = options;
-  refuseToOverwrite(folder, ['logins', 'inventory', 'attacks.csv', 'world.json']);
+  requireRoomFor(folder, ['logins', 'inventory', 'attacks.csv', 'world.json']);
   await mkdir(join(folder, 'logins'), { recursive: true });
   const company = simulateCompany(options);
   const { names, truth, lastDay } = company;
@@ -59,7 +60,9 @@ export async function writeWorld(folder: string, options: WorldOptions): Promise
   return world;
 }
 
-export function refuseToOverwrite(folder: string, entries: readonly string[]): void {
+/** Refuses a folder in which writing `entries` would overwrite something. */
+export function requireRoomFor(folder: string, entries: readonly string[]): void {
+  if (isS3(folder)) throw new UserError('Simulated logs are written to a local folder. Copy it to S3 afterwards.');
   if (statSync(folder, { throwIfNoEntry: false })?.isFile()) throw new UserError(`${folder} is a file. Name a folder.`);
   const taken = entries.filter((entry) => existsSync(join(folder, entry)));
   if (taken.length > 0) {

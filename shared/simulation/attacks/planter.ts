@@ -32,12 +32,15 @@ export interface PlantingOptions {
 interface Appointment {
   kind: AttackKind;
   startMs: number;
+  postponements: number;
 }
 
 const VICTIMS_TRIED = 25;
 /** Casting reads the whole graph, and who owns what changes slowly. */
 const RECAST_MS = 5 * DAY_MS;
+/** An attack with no route is tried again at other hours, for long enough to outlast a weekend. */
 const POSTPONEMENT_MS = 17 * HOUR_MS;
+const MOST_POSTPONEMENTS = 5;
 
 /** Plants attacks in any login history, in one pass. Each is worked out from the real logins before its start. */
 export class AttackPlanter {
@@ -59,7 +62,7 @@ export class AttackPlanter {
     for (const kind of kinds) {
       const daysToFinish = Math.min(days / 2, kind === 'slow' ? 6 : 2);
       const startDay = firstDay + this.#random.between(0, days - daysToFinish);
-      this.#book({ kind, startMs: 1000 * Math.floor((startDay * DAY_MS) / 1000) });
+      this.#book({ kind, startMs: 1000 * Math.floor((startDay * DAY_MS) / 1000), postponements: 0 });
     }
   }
 
@@ -74,17 +77,18 @@ export class AttackPlanter {
     const diary = this.#diary;
     let seen = 0;
     while (diary.length > 0 && diary[diary.length - 1].startMs < (logins.day + 1) * DAY_MS) {
-      const { kind, startMs: bookedMs } = diary.pop() as Appointment;
+      const { kind, startMs: bookedMs, postponements } = diary.pop() as Appointment;
       // The history may have no logins on the day that was booked.
       const startMs = Math.max(bookedMs, logins.day * DAY_MS + (bookedMs % DAY_MS));
       if (startMs > bookedMs) {
-        this.#book({ kind, startMs });
+        this.#book({ kind, startMs, postponements });
         continue;
       }
       const upTo = placeAt(logins, startMs);
       this.#terrain.observe(logins, seen, upTo);
       seen = upTo;
-      if (!this.#strike(kind, startMs)) this.#book({ kind, startMs: startMs + POSTPONEMENT_MS });
+      if (this.#strike(kind, startMs) || postponements === MOST_POSTPONEMENTS) continue;
+      this.#book({ kind, startMs: startMs + POSTPONEMENT_MS, postponements: postponements + 1 });
     }
     if (diary.length > 0) this.#terrain.observe(logins, seen);
   }
