@@ -15,7 +15,7 @@ import { atMost, type KnownFlows, type StressResult, stress } from './stress.ts'
 const MIN_FLOWS = 10;
 const HELD_OUT_SHARE = 0.2;
 const VALIDATION_ATTACKS = 200;
-const PASSES = { perFlow: 300, least: 150_000, most: 5_000_000 };
+const PASSES = { perFlow: 200, least: 150_000, most: 4_000_000 };
 /** The threshold falls no further than this, however many false positives are allowed. */
 const LOWEST_THRESHOLD = -1;
 

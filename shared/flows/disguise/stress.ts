@@ -21,11 +21,13 @@ export interface StressResult {
 }
 
 const SEED = 1;
+/** Few, since each step classifies a flow once for every knob. */
+const PGD_STEPS = 8;
 
 /** Disguises every P2P flow to get it past a classifier. Each classifier meets the same attacks, as a black box. */
 export function stress(marginsOf: P2pMargins, { p2p, benign }: KnownFlows, threat: Threat): StressResult {
   const margins: Victim['margins'] = (rows, knobs) => marginsOf(threat.perturb(pickRows(p2p, rows), knobs).rows);
-  const caught = evade({ margins, slopes: measuredSlopes(margins) }, threat, p2p.rows, SEED);
+  const caught = evade({ margins, slopes: measuredSlopes(margins) }, threat, p2p.rows, SEED, PGD_STEPS);
   return {
     cleanRecall: caught.clean / p2p.rows,
     evasionRecall: caught.both / p2p.rows,
@@ -35,7 +37,7 @@ export function stress(marginsOf: P2pMargins, { p2p, benign }: KnownFlows, threa
   };
 }
 
-/** A fixed random choice of rows, since each flow under attack is classified a thousand times or more. */
+/** A fixed random choice of rows, since each flow under attack is classified hundreds of times. */
 export function atMost(limit: number, flows: Matrix): Matrix {
   if (flows.rows <= limit) return flows;
   return pickRows(flows, new Random(SEED).shuffle(indices(flows.rows)).subarray(0, limit));

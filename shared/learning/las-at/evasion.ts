@@ -1,6 +1,6 @@
 import { Random } from '../../numbers/random.ts';
 import { indices, type Matrix, pickRows, rowOf, zeros } from '../graph-svm/matrix.ts';
-import { pgd, type Slopes } from './pgd.ts';
+import { pgd, type Slopes, type Strategy } from './pgd.ts';
 import type { Knobs } from './threat.ts';
 
 /** A classifier as an attacker sees it, on a fixed table. */
@@ -20,16 +20,18 @@ export interface Survivors {
 }
 
 const RESTART_STEPS = [0.5, 0.25, 0.1];
-const PGD_STEPS = 20;
 const SEARCH_TRIES = 300;
 /** The search first tries turning every knob alike, to this many levels. */
 const EVEN_LEVELS = 8;
 
 /** Attacks within the budget by PGD with restarts, and by a search that masked gradients cannot mislead. */
-export function evade(victim: Victim, threat: Knobs, rowCount: number, seed: number): Survivors {
+export function evade(victim: Victim, threat: Knobs, rowCount: number, seed: number, steps = 20): Survivors {
   const random = new Random(seed);
   const clean = surviving(victim, indices(rowCount), zeros(rowCount, threat.knobCount));
-  const afterPgd = RESTART_STEPS.reduce((rows, step) => survivePgd(victim, threat, rows, step, random), clean);
+  const afterPgd = RESTART_STEPS.reduce(
+    (rows, step) => survivePgd(victim, threat, rows, { radius: 1, step, steps }, random),
+    clean,
+  );
   const afterSearch = new Set(surviveSearch(victim, threat, clean, random));
   const both = afterPgd.filter((row) => afterSearch.has(row));
   return { clean: clean.length, pgd: afterPgd.length, search: afterSearch.size, both: both.length };
@@ -57,8 +59,8 @@ function surviving(victim: Victim, rows: Int32Array, knobs: Matrix): Int32Array 
   return rows.filter((_, place) => margins[place] > 0);
 }
 
-function survivePgd(victim: Victim, threat: Knobs, rows: Int32Array, step: number, random: Random): Int32Array {
-  const strategies = Array.from(rows, () => ({ radius: 1, step, steps: PGD_STEPS }));
+function survivePgd(victim: Victim, threat: Knobs, rows: Int32Array, strategy: Strategy, random: Random): Int32Array {
+  const strategies = Array.from(rows, () => strategy);
   const slopes: Slopes = (places, knobs) =>
     victim.slopes(
       places.map((place) => rows[place]),

@@ -24,8 +24,6 @@ const SETTINGS = ['radius', 'step', 'steps'] as const;
 const HIDDEN_WIDTH = 16;
 /** Rewarding unlikely draws keeps every option in play while the target network changes. */
 const ENTROPY_BONUS = 0.05;
-/** Compute spent on attacking is not spent on learning, so each PGD step has a price. */
-const STEP_PRICE = 0.2;
 
 /** One softmax for each setting. Until it is trained, it draws every option equally often. */
 export function createStrategyNetwork(inputs: number, random: Random): Network {
@@ -52,10 +50,10 @@ export function chooseStrategies(network: Network, inputs: Matrix, random: Rando
 }
 
 /** How much better each row's draw did than the batch's average, in standard deviations. */
-export function advantages(rewards: Float32Array, { strategies, surprise }: Choices): Float32Array {
+export function advantages(rewards: Float32Array, { strategies, surprise }: Choices, stepPrice: number): Float32Array {
   return standardised(
     standardised(rewards).map(
-      (reward, row) => reward + ENTROPY_BONUS * surprise[row] - STEP_PRICE * strategies[row].steps,
+      (reward, row) => reward + ENTROPY_BONUS * surprise[row] - stepPrice * strategies[row].steps,
     ),
   );
 }

@@ -35,6 +35,8 @@ export const STANDARD_ATTACK: Strategy = { radius: 1, step: 0.25, steps: 10 };
 /** The strategy network learns once in this many updates of the target. */
 const STRATEGY_INTERVAL = 20;
 const STRATEGY_RATE = 0.01;
+/** Compute spent on attacking is not spent on learning. This is a PGD step's price when a whole batch is attacked. */
+const STEP_PRICE = 0.2;
 const HISTORY_PARTS = 20;
 /** What one row costs, in forward passes. */
 const COST = { forward: 1, inputGradient: 2, weightGradient: 3 };
@@ -131,8 +133,10 @@ class Round {
       attacked: (trial) => joined(this.#attack(trial, exposed, new Array(count).fill(STANDARD_ATTACK)), untouched),
       clean: joined(batchOf(this.#task, exposed), untouched),
     });
-    descend(strategist, reinforceGradient(strategist, choices, advantages(earned, choices)), STRATEGY_RATE);
-    this.#spend(target, 2 * (count + untouched.inputs.rows) * COST.weightGradient + 3 * count * COST.forward);
+    const batchRows = count + untouched.inputs.rows;
+    const gains = advantages(earned, choices, (STEP_PRICE * count) / batchRows);
+    descend(strategist, reinforceGradient(strategist, choices, gains), STRATEGY_RATE);
+    this.#spend(target, 2 * batchRows * COST.weightGradient + 3 * count * COST.forward);
     this.#spend(strategist, count * COST.weightGradient);
   }
 

@@ -33,7 +33,7 @@ it('learns the best strategy for each of two kinds of row', () => {
     const choices = chooseStrategies(strategist, inputs, random);
     const right = choices.strategies.map((drawn, row) => settings.filter((key) => drawn[key] === best[row % 2][key]));
     const noisy = Float32Array.from(right, ({ length }) => length + random.normal() / 2);
-    descend(strategist, reinforceGradient(strategist, choices, advantages(noisy, choices)), 0.02);
+    descend(strategist, reinforceGradient(strategist, choices, advantages(noisy, choices, 0)), 0.02);
     shareRight.push(right.filter(({ length }) => length === 3).length / 64);
   }
   expect(shareRight[0]).toBeLessThan(0.1);
