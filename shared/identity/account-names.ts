@@ -1,4 +1,5 @@
 import type { IdentitySettings } from './settings.ts';
+import { byAlias, tidy } from './tidy.ts';
 
 export interface Account {
   /** In lower case, and without its domain unless that is listed as separate. */
@@ -15,10 +16,10 @@ const BUILT_IN_DOMAIN = /^(nt authority|nt service|nt virtual machine|window man
 export function accountReader(settings: IdentitySettings): (logged: string) => Account {
   const [aliases, separate] = [byAlias(settings.accountAliases), byAlias(settings.separateDomains)];
   return (logged) => {
-    const whole = logged.trim().toLowerCase().normalize();
+    const whole = tidy(logged);
     const [, domain, rest] = /^(?:([^\\]*)\\+)?(.*)$/s.exec(whole) ?? [];
-    const [, bare, realm] = /^(.+?)(?:@([^@]*)|\/([^/]+\.[^/]+))?$/s.exec(rest) ?? ['', ''];
-    const home = realm ?? /\/([^/]+)$/.exec(rest)?.[1] ?? domain;
+    const [, bare, realm] = /^(.+?)(?:[@/]([^@/]*))?$/s.exec(rest) ?? ['', ''];
+    const home = realm ?? domain;
     const apart = home && (separate.get(home) ?? separate.get(home.split('.')[0]));
     const name = apart ? `${apart}\\${bare}` : bare;
     return {
@@ -33,9 +34,4 @@ function sortOf(name: string, domain = ''): Account['sort'] {
   if (name === '' || name === '-' || name === '?') return 'nobody';
   if (name.endsWith('$')) return 'machine';
   return BUILT_IN_NAME.test(name) || BUILT_IN_DOMAIN.test(domain) ? 'built-in' : 'person';
-}
-
-/** Each name by all of its spellings, itself included. */
-export function byAlias(aliases: Record<string, string[]>): Map<string, string> {
-  return new Map(Object.entries(aliases).flatMap(([name, others]) => [name, ...others].map((other) => [other, name])));
 }

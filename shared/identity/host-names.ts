@@ -1,7 +1,7 @@
 import { groupBy } from '../numbers/lists.ts';
-import { byAlias } from './account-names.ts';
 import { canonicalAddress, isLoopback, isUnspecified } from './addresses.ts';
 import type { IdentitySettings } from './settings.ts';
+import { byAlias, tidy } from './tidy.ts';
 
 /** What a log's text for a host turned out to be. It has no part at all if it was a placeholder. */
 export interface Endpoint {
@@ -36,17 +36,19 @@ export class HostNames {
 
   /** `family` holds the related spellings that are in use. */
   read(logged: string, family: readonly string[]): Endpoint {
-    const name = tidy(logged);
+    const name = bare(logged);
     const address = canonicalAddress(name);
     if (address) return isLoopback(address) ? { loopback: true } : isUnspecified(address) ? {} : { address };
     if (PLACEHOLDERS.has(name)) return {};
-    const others = [...family, ...(this.#listed.get(stemOf(name)) ?? [])].map(tidy);
+    // As a destination, this is a host that was never given a name.
+    if (name === 'localhost') return { name, loopback: true };
+    const others = [...family, ...(this.#listed.get(stemOf(name)) ?? [])].map(bare);
     const short = this.#shorten(this.#complete(logged, others), others);
     return { name: this.#aliases.get(name) ?? this.#aliases.get(short) ?? short };
   }
 
   #complete(logged: string, others: string[]): string {
-    const name = tidy(logged);
+    const name = bare(logged);
     // NetBIOS names are logged in capitals.
     if (name.length !== NETBIOS_LENGTH || name.includes('.') || logged !== logged.toUpperCase()) return name;
     const longer = others.filter((other) => firstLabel(other).length > NETBIOS_LENGTH);
@@ -62,12 +64,8 @@ export class HostNames {
   }
 }
 
-function tidy(logged: string): string {
-  return logged
-    .trim()
-    .toLowerCase()
-    .normalize()
-    .replace(/^\\\\|\.$/g, '');
+function bare(logged: string): string {
+  return tidy(logged).replace(/^\\\\|\.$/g, '');
 }
 
 function firstLabel(name: string): string {
@@ -75,5 +73,5 @@ function firstLabel(name: string): string {
 }
 
 function stemOf(logged: string): string {
-  return firstLabel(tidy(logged)).slice(0, NETBIOS_LENGTH);
+  return firstLabel(bare(logged)).slice(0, NETBIOS_LENGTH);
 }

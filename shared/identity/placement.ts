@@ -67,7 +67,10 @@ const CANDIDATES = `
     CASE WHEN arrived_ms // ${DAY_MS} = day AND (ms <= left_ms OR away_ms > ms) IS NOT true THEN after END AS after
   FROM leased ASOF LEFT JOIN gaps ON gaps.address = leased.address AND ms >= from_ms`;
 
-/** A lease settles it. Between two hosts, the choice goes to the one that this user is known to use, then to the nearer. */
+/**
+ * A lease settles it. Between two hosts, the choice goes to the one that this user is known to use, and failing that to
+ * the one seen nearer to the user's first login.
+ */
 const CHOSEN = `
   habits AS MATERIALIZED (
     SELECT day + later AS day, "user", dst AS host FROM sighted, range(${LOOKBACK_DAYS + 1}) days(later) WHERE kind = ${KIND.console}
@@ -76,8 +79,8 @@ const CHOSEN = `
   WHERE tenant IS NOT NULL OR (before <> after) IS NOT true
   UNION ALL
   SELECT id, is_dst, CASE WHEN (b.host IS NULL) <> (a.host IS NULL) THEN coalesce(b.host, a.host)
-    ELSE if(since_ms <= until_ms, before, after) END
+    ELSE if(min(since_ms) OVER visit <= max(until_ms) OVER visit, before, after) END
   FROM candidates c
   LEFT JOIN habits b ON b.day = c.day AND b."user" = c."user" AND b.host = before
   LEFT JOIN habits a ON a.day = c.day AND a."user" = c."user" AND a.host = after
-  WHERE tenant IS NULL AND before <> after`;
+  WHERE tenant IS NULL AND before <> after WINDOW visit AS (PARTITION BY c.day, c."user", before, ms - since_ms)`;

@@ -82,7 +82,7 @@ async function readHosts(
     const alone = family.map((logged) => ({ logged, ...names.read(logged, []) }));
     const isSettled =
       family.length === 1 || family.every((logged, at) => isSettledIn(family, logged, alone[at], names));
-    if (isSettled) hosts.push(...alone.filter(({ logged, name }) => name !== logged));
+    if (isSettled) hosts.push(...alone.filter(({ logged, name, loopback }) => name !== logged || loopback));
     else unsettled.push(...family);
   }
   if (unsettled.length === 0) return { hosts, unsettled };
@@ -131,7 +131,7 @@ async function withHosts(sql: Sql, query: string, hosts: Spelled<Endpoint>[], un
     SELECT o.* EXCLUDE (src_key, address_key, dst_key) REPLACE (
       coalesce(${name('s', 'src')}, ${name('a', 'address')}) AS src, coalesce(a.address, s.address) AS address,
       ${name('d', 'dst')} AS dst, d.address AS dst_address,
-      if(o.kind <= ${LAST_MOVEMENT} AND (s.loopback OR a.loopback OR d.loopback), ${KIND.local}, o.kind) AS kind)
+      if(o.kind <= ${LAST_MOVEMENT} AND (s.loopback OR a.loopback OR d.loopback AND d.name IS NULL), ${KIND.local}, o.kind) AS kind)
     FROM (SELECT *, ${key('src')} AS src_key, ${key('address')} AS address_key, ${key('dst')} AS dst_key FROM (${query})) o
     LEFT JOIN hosts_logged s ON s.logged = src_key
     LEFT JOIN hosts_logged a ON a.logged = address_key

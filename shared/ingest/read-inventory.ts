@@ -8,7 +8,7 @@ import type { Sql } from '../sql/sql.ts';
 import { listed } from '../text/phrases.ts';
 import type { InputFile } from './input-file.ts';
 import { readRecords, type TableRecord } from './table.ts';
-import { utcTime } from './times.ts';
+import { dateOrderOf, utcTime } from './times.ts';
 import { NO_WORDS, YES_WORDS } from './yes-or-no.ts';
 
 type Row = TableRecord & { file: string };
@@ -92,14 +92,14 @@ function distinct<Key extends string, Entry extends Record<Key, string>>(
 /** With no `start` and `end`, a lease is a fixed address. */
 async function readLeases(sql: Sql, rows: Row[], hostIn: (row: Row) => string): Promise<AddressLease[]> {
   if (rows.length === 0) return [];
-  const texts = [...new Set(rows.flatMap(({ values }) => [values.get('start'), values.get('end')]))];
+  const texts = [...new Set(rows.flatMap(({ values }) => [values.get('start') ?? [], values.get('end') ?? []].flat()))];
   await sql.load(
     'lease_times',
     { text: 'VARCHAR' },
     texts.map((text) => ({ text })),
   );
   const parsed = await sql.rows<{ text: string; ms: number | null }>(
-    `SELECT text, epoch_ms(${utcTime({ sql: 'text', type: 'VARCHAR' }, {})})::DOUBLE AS ms FROM lease_times`,
+    `SELECT text, epoch_ms(${utcTime({ sql: 'text', type: 'VARCHAR' }, { dateOrder: dateOrderOf(texts) })})::DOUBLE AS ms FROM lease_times`,
   );
   const msOf = new Map(parsed.map(({ text, ms }) => [text, ms]));
   const timeIn = (row: Row, column: string): number | undefined => {

@@ -9,7 +9,7 @@ import type { EventSql } from './formats/format.ts';
 import { recognise } from './formats/recognise.ts';
 import { KIND } from './kinds.ts';
 import type { ClockSettings, LoginColumns } from './settings.ts';
-import { NUMERIC_DATE } from './times.ts';
+import { dateOrderOf, NUMERIC_DATE } from './times.ts';
 
 /** How to turn files of one layout and format into observations. */
 export interface ScanPlan {
@@ -78,24 +78,14 @@ function insert(sql: Sql, plan: ScanPlan, sources: Source[]): Promise<void> {
 
 type DatedSource = Source & Pick<ClockSettings, 'dateOrder'> & { example: string };
 
-/** The files with dates such as 01/02/2026, each with the order that any date above the 12th gives away. */
+/** The files that have dates such as 01/02/2026, which the first scan could not read. */
 async function datesNeedingOrder(sql: Sql, sources: Source[]): Promise<DatedSource[]> {
-  const part = (group: number): string => `regexp_extract("user", '${NUMERIC_DATE}', ${group})::INTEGER`;
-  const found = await sql.rows<{ origin: number; first: number; second: number; example: string | null }>(`
-    SELECT origin, max(first) AS first, max(second) AS second, left(min("user") FILTER (first <> second), 40) AS example
-    FROM (SELECT *, ${part(1)} AS first, ${part(2)} AS second FROM observed
-      WHERE kind = ${KIND.badTime} AND regexp_matches("user", '${NUMERIC_DATE}'))
-    GROUP BY origin`);
-  const byOrigin = new Map(found.map((dates) => [dates.origin, dates]));
+  const found = await sql.rows<{ origin: number; dates: string[] }>(`
+    SELECT origin, list_sort(list(DISTINCT regexp_extract("user", '${NUMERIC_DATE}'))) AS dates FROM observed
+    WHERE kind = ${KIND.badTime} AND regexp_matches("user", '${NUMERIC_DATE}') GROUP BY origin`);
+  const datesOf = new Map(found.map(({ origin, dates }) => [origin, dates]));
   return sources.flatMap((source) => {
-    const dates = byOrigin.get(source.origin);
-    if (!dates) return [];
-    const [dayFirst, monthFirst] = [dates.first > 12, dates.second > 12];
-    const isClear = dayFirst !== monthFirst || dates.example === null;
-    return {
-      ...source,
-      example: dates.example ?? '',
-      dateOrder: isClear ? (dayFirst ? 'day-first' : 'month-first') : undefined,
-    };
+    const dates = datesOf.get(source.origin);
+    return dates ? { ...source, example: dates[0], dateOrder: dateOrderOf(dates) } : [];
   });
 }

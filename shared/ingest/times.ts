@@ -8,7 +8,7 @@ export interface Value {
 }
 
 /** A date that could be day-first or month-first, capturing those two numbers. */
-export const NUMERIC_DATE = String.raw`^\s*(\d{1,2})[/-](\d{1,2})[/-]\d{2}`;
+export const NUMERIC_DATE = String.raw`^\s*(\d{1,2})[/-](\d{1,2})[/-]\d{2,4}`;
 
 const ISO_LOCAL = String.raw`\d{4}-\d\d-\d\d[ T][\d:.]+`;
 const SPELLED_OUT =
@@ -34,6 +34,14 @@ export function utcTime({ sql, type }: Value, clock: ClockSettings): string {
       WHEN regexp_full_match(${sql}, '${ISO_LOCAL}') THEN ${fromZone(`TRY_CAST(${sql} AS TIMESTAMP)`, clock)}
       WHEN regexp_full_match(${sql}, '${ISO_LOCAL}[+-][\\d:]+') THEN ${withoutZone(`TRY_CAST(${sql} AS TIMESTAMPTZ)`)}
     END, CASE WHEN ${sql} IS NOT NULL THEN ${fromWords(sql, clock)} END)`;
+}
+
+/** The order that dates such as 01/02/2026 give away, by a number above 12. Undefined if it matters and is unclear. */
+export function dateOrderOf(dates: readonly string[]): ClockSettings['dateOrder'] {
+  const pairs = dates.map((date) => new RegExp(NUMERIC_DATE).exec(date)?.slice(1).map(Number) ?? [0, 0]);
+  const [dayFirst, monthFirst] = [0, 1].map((at) => pairs.some((pair) => pair[at] > 12));
+  if (dayFirst !== monthFirst) return dayFirst ? 'day-first' : 'month-first';
+  return pairs.every(([first, second]) => first === second) ? 'day-first' : undefined;
 }
 
 /** SQL for the UTC time of a TIMESTAMP that was read off a local clock. */

@@ -12,7 +12,7 @@ type Tree = Map<string, Tree>;
 export function jsonLayout(head: string): Layout {
   const records = parseEach(head.split('\n', SAMPLE_RECORDS));
   const opensWithRecord = /^\s*\{.*\}\s*(\n|$)/.test(head);
-  const isArray = /^\s*\[/.test(head);
+  const isArray = /^\s*\[\s*\{/.test(head);
   const format = isArray
     ? 'array'
     : opensWithRecord || /\n\{.*\}\r?\n/.test(head)

@@ -63,7 +63,8 @@ function isArrow(magic: string): boolean {
 
 function textLayout(head: string): Layout | 'empty' {
   if (/^\s*(\[\s*\]\s*)?$/.test(head)) return 'empty';
-  if (/^\s*(\[\s*)?\{/.test(head)) return jsonLayout(head);
+  // The first line of JSON Lines may be a comment, or half a record left by rotation.
+  if (/^\s*(\[\s*)?\{|^.*\r?\n\{".*\}\r?\n/.test(head)) return jsonLayout(head);
   if (head.startsWith('#separator')) return zeekLayout(head);
   if (isEventXml(head)) return eventXmlLayout;
   if (LANL_ROW.test(head)) return csvLayout({ delimiter: ',', skip: 0, names: LANL_COLUMNS });
