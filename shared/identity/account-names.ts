@@ -23,8 +23,8 @@ export function accountReader(settings: IdentitySettings): (logged: string) => A
     const apart = home && (separate.get(home) ?? separate.get(home.split('.')[0]));
     const name = apart ? `${apart}\\${bare}` : bare;
     return {
-      name: aliases.get(whole) ?? aliases.get(rest) ?? aliases.get(name) ?? name,
-      domain: apart || aliases.has(whole) ? undefined : domain,
+      name: aliases.get(whole) ?? aliases.get(name) ?? name,
+      domain: apart ? undefined : domain,
       sort: sortOf(bare, domain),
     };
   };

@@ -115,6 +115,9 @@ function problemFrom(error: unknown): string {
   if (message.startsWith('Out of Memory'))
     return 'It needs more memory than one worker has. Split it into smaller files.';
   if (message.startsWith('EACCES')) return 'Permission to read it was denied. Grant it, or move the file away.';
+  if (/Unsupported compression codec|BYTE_STREAM_SPLIT/.test(message)) {
+    return 'It uses the old LZ4 codec or BYTE_STREAM_SPLIT on integers, which DuckDB cannot read. Write it with snappy or zstd.';
+  }
   const cause = message.split('\n')[0].replace(/^[\w ]+ Error: |\.? *$/g, '');
   return `It cannot be decoded (${cause.slice(0, 300)}). Check that it is whole, and copy or export it again.`;
 }

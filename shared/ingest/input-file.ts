@@ -22,7 +22,7 @@ export function refuseIfTooLarge(bytes: number): void {
 export function readBytes(path: string, start: number, length: number): Buffer {
   const handle = openSync(path, 'r');
   try {
-    const bytes = Buffer.allocUnsafe(length);
+    const bytes = Buffer.allocUnsafeSlow(length);
     return bytes.subarray(0, readSync(handle, bytes, 0, length, start));
   } finally {
     closeSync(handle);

@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { messageOf, UserError } from '../errors.ts';
 import { identifier } from '../sql/quote.ts';
 import type { Sql } from '../sql/sql.ts';
 import type { Column } from './containers/container.ts';
+import { readText } from './containers/copies.ts';
 import { findDialect, splitRows } from './containers/delimited.ts';
 import { openFile } from './containers/open.ts';
 import { parquetLayouts } from './containers/parquet.ts';
@@ -52,7 +52,7 @@ export function openTable(sql: Sql, file: NamedFile): Promise<Table> {
 /** Reads a small table that a person or a spreadsheet saved. */
 export function readRecords(file: NamedFile): Promise<{ headers: string[]; records: TableRecord[] }> {
   return naming(file, async () => {
-    const text = new TextDecoder().decode(await readFile(file.path));
+    const text = await readText(file.path);
     const { delimiter, skip, names } = findDialect(text);
     const headers = names.map((name) => name.toLowerCase());
     const rows = splitRows(text, delimiter).filter(({ line }) => line > skip);

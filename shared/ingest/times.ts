@@ -13,8 +13,8 @@ export const NUMERIC_DATE = String.raw`^\s*(\d{1,2})[/-](\d{1,2})[/-]\d{2,4}`;
 const ISO_LOCAL = String.raw`\d{4}-\d\d-\d\d[ T][\d:.]+`;
 const SPELLED_OUT =
   '(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(.+?)' +
-  String.raw`(?:(?:,? +(?:at |@ |- )?|[T:_])(\d{1,2}:\d\d(?::\d\d)?)(?:[.,](\d+))? ?([ap]m)?)?` +
-  String.raw` ?(z|utc|gmt)? ?(?:([+-])(\d\d):?(\d\d)?)?$`;
+  String.raw`(?:(?:,? +(?:at |@ |- )?|[T:_])(\d{1,2}:\d\d(?::\d\d)?)(?:[.,](\d+))? ?([ap]m)?` +
+  String.raw` ?(z|utc|gmt)? ?(?:([+-])(\d\d):?(\d\d)?)?)?$`;
 const NAMED_MONTHS = ['%b', '%B'].flatMap((month) =>
   ['%y', '%Y'].flatMap((y) => [`%d ${month} ${y}`, `${month} %d ${y}`]),
 );

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
@@ -20,14 +20,19 @@ import { type Column, type Layout, selectList } from './container.ts';
 import { readParquet } from './parquet.ts';
 import { PlainParquet } from './plain-parquet.ts';
 
-compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => unzstd(bytes) });
+// fzstd may give a view that starts at an odd address, where Arrow's wide arrays cannot lie.
+const aligned = (bytes: Uint8Array): Uint8Array => (bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes));
+
+compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => aligned(unzstd(bytes)) });
 compressionRegistry.set(CompressionType.LZ4_FRAME, { decode: (bytes) => lz4.decompress(bytes) });
 
 /** A column, and the index of each field on the way to it. */
 type Leaf = Column & { route: number[]; conversion: Conversion };
 
+type Batches = Iterable<RecordBatch> | AsyncIterable<RecordBatch>;
+
 const FILE_MAGIC = 'ARROW1';
-const SCHEMA_BYTES = 2 ** 20;
+const CHUNK_BYTES = 2 ** 20;
 const ROW_GROUP_ROWS = 131_072;
 
 /** Arrow IPC, as a file or a stream. DuckDB cannot read it, so the wanted columns are rewritten as Parquet. */
@@ -80,30 +85,29 @@ function follow(data: Data, [next, ...rest]: number[]): Data[] {
 }
 
 /** Only one batch is in memory at a time. */
-async function reading<T>(
-  path: string,
-  work: (schema: Schema, batches: AsyncIterable<RecordBatch>) => Promise<T>,
-): Promise<T> {
-  const handle = await open(path);
-  try {
-    const isFile = readBytes(path, 0, 6).toString() === FILE_MAGIC;
-    if (isFile && readBytes(path, (await handle.stat()).size - 6, 6).toString() !== FILE_MAGIC) {
-      throw new UserError('It is truncated: the Arrow footer is missing. Copy or export it again.');
-    }
-    if (isBigEndian(readBytes(path, isFile ? 8 : 0, SCHEMA_BYTES))) {
-      throw new UserError('It is big-endian Arrow, which apache-arrow cannot read. Write it again with pyarrow.');
-    }
-    const stream = (): AsyncIterable<Uint8Array> =>
-      createReadStream('', { fd: handle.fd, autoClose: false, highWaterMark: 1 << 20 });
-    const reader = await (isFile
-      ? await RecordBatchReader.from(handle)
-      : await RecordBatchReader.from(stream())
-    ).open();
-    if (!reader.schema) throw new UserError('It is truncated: the Arrow schema is missing. Copy or export it again.');
-    return await work(reader.schema, reader);
-  } finally {
-    await handle.close();
+async function reading<T>(path: string, work: (schema: Schema, batches: Batches) => Promise<T>): Promise<T> {
+  const { size } = statSync(path);
+  const isFile = readBytes(path, 0, 6).toString() === FILE_MAGIC;
+  if (isFile && readBytes(path, size - 6, 6).toString() !== FILE_MAGIC) {
+    throw new UserError('It is truncated: the Arrow footer is missing. Copy or export it again.');
   }
+  if (isBigEndian(readBytes(path, isFile ? 8 : 0, Math.min(size, CHUNK_BYTES)))) {
+    throw new UserError('It is big-endian Arrow, which apache-arrow cannot read. Write it again with pyarrow.');
+  }
+  const handle = isFile ? await open(path) : undefined;
+  try {
+    const reader = handle ? await RecordBatchReader.from(handle) : RecordBatchReader.from(chunksOf(path, size));
+    await reader.open();
+    if (!reader.schema) throw new UserError('It is truncated: the Arrow schema is missing. Copy or export it again.');
+    return await work(reader.schema, reader as Batches);
+  } finally {
+    await handle?.close();
+  }
+}
+
+function* chunksOf(path: string, size: number): Generator<Uint8Array> {
+  for (let start = 0; start < size; start += CHUNK_BYTES)
+    yield readBytes(path, start, Math.min(CHUNK_BYTES, size - start));
 }
 
 /** The library ignores the schema's byte order and would give wrong numbers, so it is read from the flatbuffer here. */

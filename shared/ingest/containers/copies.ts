@@ -1,8 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { TextDecoder } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import { messageOf, UserError } from '../../errors.ts';
 import { readBytes, refuseIfTooLarge } from '../input-file.ts';
@@ -28,14 +30,24 @@ export async function gunzipped(path: string, folder: string): Promise<string> {
 export async function asUtf8(path: string, folder: string): Promise<string> {
   const sample = firstForeignChunk(path);
   if (!sample) return path;
-  const { analyse } = await import('chardet');
-  const decoder = new TextDecoder(analyse(sample).find(({ name }) => ENCODINGS.test(name))?.name);
+  const decoder = await decoderFor(sample);
   const copy = join(folder, randomUUID());
   async function* decoded(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
     for await (const chunk of chunks) yield decoder.decode(chunk, { stream: true });
   }
   await pipeline(createReadStream(path, { highWaterMark: CHUNK_BYTES }), decoded, createWriteStream(copy));
   return copy;
+}
+
+/** The whole of a small file, as text. */
+export async function readText(path: string): Promise<string> {
+  const sample = firstForeignChunk(path);
+  return sample ? (await decoderFor(sample)).decode(await readFile(path)) : readFile(path, 'utf8');
+}
+
+async function decoderFor(sample: Buffer): Promise<TextDecoder> {
+  const { analyse } = await import('chardet');
+  return new TextDecoder(analyse(sample).find(({ name }) => ENCODINGS.test(name))?.name);
 }
 
 function firstForeignChunk(path: string): Buffer | undefined {
