@@ -15,7 +15,8 @@ import { atMost, type KnownFlows, type StressResult, stress } from './stress.ts'
 const MIN_FLOWS = 10;
 const HELD_OUT_SHARE = 0.2;
 const VALIDATION_ATTACKS = 200;
-const PASSES = { perFlow: 200, least: 150_000, most: 4_000_000 };
+/** A larger table has more to teach, up to a point. */
+const PASSES = { perValue: 10, mostPerFlow: 200, least: 150_000, most: 4_000_000 };
 /** The threshold falls no further than this, however many false positives are allowed. */
 const LOWEST_THRESHOLD = -1;
 
@@ -50,7 +51,7 @@ export class Hardening {
       strategies: 'learned',
       hiddenWidths: [64, 64],
       batch: { exposed: 64, untouched: 192 },
-      passes: settings.effort * Math.min(PASSES.most, Math.max(PASSES.least, PASSES.perFlow * features.rows)),
+      passes: settings.effort * passesFor(features),
       learningRate: 0.01,
       seed: FLOW_SEED,
     };
@@ -88,6 +89,11 @@ export class Hardening {
     const { p2p, benign } = this.#heldOut;
     return stress(margins, { p2p: atMost(VALIDATION_ATTACKS, p2p), benign }, this.#disguise);
   }
+}
+
+function passesFor({ rows, columns }: Matrix): number {
+  const passes = rows * Math.min(PASSES.mostPerFlow, PASSES.perValue * columns);
+  return Math.min(PASSES.most, Math.max(PASSES.least, passes));
 }
 
 /** A flow's values decide its side, so an older model has not learned from what is held out now. */

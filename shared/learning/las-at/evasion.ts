@@ -41,16 +41,20 @@ export function evade(victim: Victim, threat: Knobs, rowCount: number, seed: num
 export function measuredSlopes(margins: Victim['margins']): Slopes {
   const nudge = 0.02;
   return (rows, knobs) => {
-    const slopes = zeros(knobs.rows, knobs.columns);
-    const here = margins(rows, knobs);
-    for (let knob = 0; knob < knobs.columns; knob++) {
-      const values = knobs.values.slice();
-      for (let at = knob; at < values.length; at += knobs.columns) values[at] += nudge;
-      for (const [place, there] of margins(rows, { ...knobs, values }).entries()) {
-        slopes.values[place * knobs.columns + knob] = (here[place] - there) / nudge;
-      }
-    }
-    return slopes;
+    // One call takes every row as it is, and then with each knob nudged.
+    const variants = knobs.columns + 1;
+    const places = indices(knobs.rows * variants).map((at) => Math.floor(at / variants));
+    const nudged = pickRows(knobs, places);
+    for (let at = 0; at < nudged.rows; at++) if (at % variants > 0) rowOf(nudged, at)[(at % variants) - 1] += nudge;
+    const found = margins(
+      places.map((place) => rows[place]),
+      nudged,
+    );
+    const values = knobs.values.map((_, at) => {
+      const first = Math.floor(at / knobs.columns) * variants;
+      return (found[first] - found[first + 1 + (at % knobs.columns)]) / nudge;
+    });
+    return { ...knobs, values };
   };
 }
 

@@ -4,7 +4,7 @@ import { type HardenedModel, hardenedMargins, svmMargins } from '../../flows/dis
 import type { Budget } from '../../flows/disguise/settings.ts';
 import { atMost, type KnownFlows, type StressResult, stress } from '../../flows/disguise/stress.ts';
 import { type FlowModel, isP2p, type TrainingSet } from '../../flows/model.ts';
-import { columnKey } from '../../ingest/flows/format.ts';
+import { fieldKey } from '../../ingest/fields.ts';
 import { UNLABELLED } from '../../learning/graph-svm/learner.ts';
 import { indices, type Matrix, matrixOf, rowOf } from '../../learning/graph-svm/matrix.ts';
 import type { Strategy } from '../../learning/las-at/pgd.ts';
@@ -45,8 +45,8 @@ export function stressModel(
 
 /** The flows that have a label, with their columns in the model's order. */
 export function labelledFlows(set: TrainingSet, featureNames: readonly string[]): KnownFlows {
-  const present = set.featureNames.map(columnKey);
-  const places = featureNames.map((name) => present.indexOf(columnKey(name)));
+  const present = set.featureNames.map(fieldKey);
+  const places = featureNames.map((name) => present.indexOf(fieldKey(name)));
   const missing = featureNames.filter((_, at) => places[at] < 0);
   if (missing.length > 0) {
     throw new UserError(`The flows lack ${listed(missing)}. Give flows, and a --config, like those of the training.`);
