@@ -67,7 +67,9 @@ export class Hoptrace extends Construct {
     }
 
     const outputs = {
-      Step1UploadLogs: `aws s3 sync YOUR_LOGS ${this.#logsAddress}`,
+      Step1SendLogs: props.logBucket
+        ? `Turn on Amazon EventBridge in the properties of ${this.logBucket.bucketName}`
+        : `aws s3 sync YOUR_LOGS ${this.#logsAddress}`,
       Step2StartNow: `hoptrace start --machine ${machine.stateMachineArn}`,
       Step3Watch: statusCommand,
       Step4ReadAlerts: `hoptrace alerts --store ${this.store.s3UrlForObject()}`,

@@ -1,12 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import {
-  DescribeExecutionCommand,
-  ListExecutionsCommand,
-  SFNClient,
-  StartExecutionCommand,
-  StopExecutionCommand,
-} from '@aws-sdk/client-sfn';
+import { DescribeExecutionCommand, ListExecutionsCommand, SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
 import { SNSClient, SubscribeCommand } from '@aws-sdk/client-sns';
 import {
   CreateQueueCommand,
@@ -26,7 +20,7 @@ import { deployStack } from './support/deployed-stack.ts';
 import { allows } from './support/iam.ts';
 
 // These tests are one story, told in order, since a deployment takes most of a minute.
-vi.setConfig({ testTimeout: 400_000, hookTimeout: 600_000 });
+vi.setConfig({ testTimeout: 300_000, hookTimeout: 600_000 });
 
 let stack: Awaited<ReturnType<typeof deployStack>>;
 let company: Awaited<ReturnType<typeof arrivingLogs>>;
@@ -84,7 +78,7 @@ async function startNightly() {
 
 async function settled() {
   const isDone = async () => (await executions()).every(({ status }) => status !== 'RUNNING');
-  await vi.waitUntil(isDone, { timeout: 380_000, interval: 500 });
+  await vi.waitUntil(isDone, { timeout: 240_000, interval: 500 });
   return (await executions()).map(({ status }) => status).sort();
 }
 
@@ -156,15 +150,18 @@ it('shows why a run failed', async () => {
   expect(status).toMatchObject({ code: 1, stdout: expect.stringContaining(error.errorMessage) });
 });
 
-it('takes over from a stopped execution, runs two executions in turn, and pages nobody again', async () => {
+it('takes over from a dead execution, runs two executions in turn, and pages nobody again', async () => {
   const before = await alertsIn(store);
-  const stuck = new Promise((reached) => {
-    stack.hooks.intercept = ({ stage }, call) => (stage === 'admit' ? new Promise(reached) : call());
-  });
-  const executionArn = await startNightly();
-  await stuck;
-  expect((await hoptrace('status', '--store', store)).stdout).toContain('is under way');
-  await sfn.send(new StopExecutionCommand({ executionArn }));
+  // moto cannot stop an execution in mid-task, so this one dies at a stage and at every step after it.
+  const seen: string[] = [];
+  stack.hooks.intercept = async ({ stage }, call) => {
+    if (stage === 'admit') seen.push((await hoptrace('status', '--store', store)).stdout);
+    return seen.length > 0 ? { error: { errorType: 'UserError', errorMessage: 'dead' } } : call();
+  };
+  await startNightly();
+  await settled();
+  expect(seen[0]).toContain('is under way');
+  expect((await hoptrace('status', '--store', store)).stdout).toContain('stopped before it finished');
 
   const order: string[] = [];
   stack.hooks.intercept = ({ runId }, call) => {
