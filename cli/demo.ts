@@ -53,7 +53,7 @@ function outcome({ alert, trafficAlert, falseAlerts }: Demo): string[] {
   return [
     `${alert ? 'That is the planted attack. ' : ''}The run raised ${counted(falseAlerts, 'false alert')}.`,
     trafficAlert
-      ? `It also found the attacker's peer-to-peer traffic: ${trafficAlert.title} (${trafficAlert.id}).`
+      ? `It found the attacker's peer-to-peer traffic: ${trafficAlert.title} (${trafficAlert.id}).`
       : "It missed the peer-to-peer traffic on the victim's machine.",
   ];
 }

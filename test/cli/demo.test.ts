@@ -27,9 +27,9 @@ describe('hoptrace demo', () => {
     expect(existsSync(/the report is (.+)/.exec(demo.stdout)?.[1] ?? '')).toBe(true);
   });
 
-  it('does not run twice into one folder', async () => {
-    const again = await hoptrace('demo', '--keep', folder);
-    expect(again).toMatchObject({ code: 1, stderr: expect.stringContaining('already holds') });
+  it("finds the peer-to-peer traffic of the attack's first host, and gives advice", () => {
+    expect(demo.stdout).toContain(`${/peer-to-peer traffic: (\S+) /.exec(demo.stdout)?.[1]} had sustained P2P traffic`);
+    expect(demo.stdout).toMatch(/^Advice$/m);
   });
 });
 
