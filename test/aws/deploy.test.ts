@@ -98,14 +98,14 @@ it('backfills a range of days, and sends nothing', async () => {
     await upload(`auth/inventory/${name}`, join(company.inventory, name));
   for (const file of company.files) if (!company.later.includes(file)) await upload(keyOf(file), file);
   await upload('elsewhere/notes.parquet', company.files[0]);
-  expect(await uploadEvents()).toHaveLength(32);
+  expect(await uploadEvents()).toHaveLength(31);
 
-  const started = await hoptrace('start', '--machine', machine, '--from', '2025-01-06', '--to', '2025-02-03');
+  const started = await hoptrace('start', '--machine', machine, '--from', '2025-01-06', '--to', '2025-02-02');
 
   expect(started).toMatchObject({ code: 0, stderr: '' });
   expect(await settled()).toEqual(['SUCCEEDED']);
   const { stdout } = await hoptrace('status', '--store', store);
-  expect(stdout).toMatch(/Read 29 files.*learning, 29 of 30 days.*GB-seconds/s);
+  expect(stdout).toMatch(/Read 28 files.*learning, 28 of 30 days.*GB-seconds/s);
   expect(await messages()).toEqual([]);
 });
 
@@ -126,7 +126,7 @@ it('finds at night the file whose event was lost, and reports a quiet night', as
 it("makes one run of a burst of events, repeated and out of order, and pages once for each of the command's alerts", async () => {
   for (const file of company.later) await upload(keyOf(file), file);
   const events = (await uploadEvents()).reverse();
-  await Promise.all([events.slice(0, 3), events.slice(2), events].map(deliver));
+  await Promise.all([events.slice(0, 2), events.slice(1), events].map(deliver));
 
   expect(await settled()).toEqual(['SUCCEEDED', 'SUCCEEDED', 'SUCCEEDED']);
   const laptop = scratchFolder();

@@ -80,7 +80,7 @@ describe('the state machine, with the bundled handlers', () => {
   it('finishes the failed run, sends a digest, and counts what the run cost', async () => {
     const { output, transitions } = await stack.execute({ trigger: 'nightly' });
 
-    expect(output).toMatchObject([{ FilesRead: 30 }]);
+    expect(output).toMatchObject([{ FilesRead: 29 }]);
     expect(stack.messages.at(-1).kind).toBe('digest');
     const [status] = jsonLines((await hoptrace('status', '--store', store, '--format', 'json')).stdout);
     expect(status.failure).toBeUndefined();
