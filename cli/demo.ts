@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import type { DetectorName } from '../shared/detection/names.ts';
+import { HISTORY_DAYS } from '../shared/paths/recent-days.ts';
 import type { Demo } from '../shared/pipeline/simulation/demo.ts';
 import { counted } from '../shared/text/phrases.ts';
 import { columns } from '../shared/text/terminal.ts';
@@ -49,9 +50,10 @@ function missedAttack({ attack }: Demo): string[] {
   return ['The detector missed the planted attack, which went:', ...columns(rows)];
 }
 
-function outcome({ alert, trafficAlert, falseAlerts }: Demo): string[] {
+function outcome({ alert, trafficAlert, falseAlerts, summary }: Demo): string[] {
+  const others = `${counted(falseAlerts, 'false alert')} in the ${summary.learnedDays - HISTORY_DAYS} days after its warm-up`;
   return [
-    `${alert ? 'That is the planted attack. ' : ''}The run raised ${counted(falseAlerts, 'false alert')}.`,
+    `${alert ? 'That is the planted attack. ' : ''}The run raised ${others}.`,
     trafficAlert
       ? `It found the attacker's peer-to-peer traffic: ${trafficAlert.title} (${trafficAlert.id}).`
       : "It missed the peer-to-peer traffic on the victim's machine.",
@@ -61,7 +63,7 @@ function outcome({ alert, trafficAlert, falseAlerts }: Demo): string[] {
 function nextSteps({ store }: Demo): string[] {
   const steps = [
     [commandLine('alerts', '--store', store), 'list every alert'],
-    [commandLine('evaluate', '--store', store), 'plant 16 kinds of attack, and compare the detectors'],
+    [commandLine('evaluate', '--store', store), 'plant many more attacks, and compare the detectors'],
     [commandLine('run', 'YOUR_LOGS', '--store', 'store'), 'read your own logs'],
   ];
   return ['Try next:', ...columns(steps.map(([line, why]) => ['', line, `# ${why}`]))];

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { UsageError } from '../shared/errors.ts';
 import { HISTORY_DAYS } from '../shared/paths/recent-days.ts';
 import { ATTACK_KINDS, kindsInTurn } from '../shared/simulation/attacks/kinds.ts';
+import { COMPANY_DEFAULTS } from '../shared/simulation/company/defaults.ts';
 import { counted, formatCount } from '../shared/text/phrases.ts';
 import { formatDay, parseDay } from '../shared/time/days.ts';
 import { between, dayArgument, seedOption, wholeNumber } from './options.ts';
@@ -19,24 +20,20 @@ interface SimulateOptions {
   start: string;
 }
 
-const MOST_LOGINS_A_DAY = 20_000_000;
-const MOST_ROWS_A_DAY = 200_000_000;
+const MOST_LOGINS_A_DAY = 5_000_000;
+const MOST_ROWS_A_DAY = 50_000_000;
 
 export const simulateCommand = new Command('simulate')
   .description("write a simulated company's login logs, with attacks planted in them")
   .argument('<dir>', 'where to write logins/, inventory/, attacks.csv and world.json')
   .option('--people <n>', 'staff', between(10, 200_000, wholeNumber), 200)
   .option('--days <n>', `days of logs; attacks come after the first ${HISTORY_DAYS}`, between(1, 3660, wholeNumber), 60)
-  .option('--logins <n>', 'remote logins a person a day', between(10, 10_000), 12)
+  .option('--logins <n>', 'remote logins a person a day', between(10, 10_000), COMPANY_DEFAULTS.loginsPerPerson)
   .option('--noise <ratio>', 'rows of noise for each login: tickets, machine accounts, failures', between(0, 1000), 1)
-  .option('--stale <share>', 'the share of the inventory that is missing or wrong', between(0, 1), 0.04)
-  .option(
-    '--attacks <n>',
-    `(default: one of each of the ${ATTACK_KINDS.length} kinds)`,
-    between(0, 10_000, wholeNumber),
-  )
+  .option('--stale <share>', 'the share of the inventory that is wrong', between(0, 1), COMPANY_DEFAULTS.staleShare)
+  .option('--attacks <n>', 'how many to plant (default: one of each kind)', between(0, 10_000, wholeNumber))
   .addOption(seedOption())
-  .option('--start <day>', 'the first day', dayArgument, '2025-01-06')
+  .option('--start <day>', 'the first day', dayArgument, COMPANY_DEFAULTS.start)
   .action(async (folder: string, options: SimulateOptions) => {
     const { people, days, logins, noise, stale, seed, start } = options;
     const { attacks = days > HISTORY_DAYS ? ATTACK_KINDS.length : 0 } = options;

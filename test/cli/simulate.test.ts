@@ -46,7 +46,7 @@ it("never overwrites the user's files", async () => {
 it.each([
   ['--days 20 --attacks 1', 'after 30 days of history'],
   ['--people 2', 'from 10 to 200,000'],
-  ['--people 200000 --logins 1000', 'at most 20,000,000 logins'],
+  ['--people 200000 --logins 1000', 'at most 5,000,000 logins'],
 ])('refuses %s', async (flags, message) => {
   const folder = scratchFolder();
   const result = await hoptrace('simulate', folder, ...flags.split(' '));

@@ -19,7 +19,7 @@ import type { RunSummary } from '../summary.ts';
 import { alertsTable } from '../tables.ts';
 import { requireRoomFor, writeCsv, writeWorld } from './write-world.ts';
 
-export interface DemoOptions {
+interface DemoOptions {
   seed: number;
   detector?: DetectorName;
   progress?(text: string): void;

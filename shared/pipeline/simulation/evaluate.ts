@@ -15,7 +15,7 @@ import { loadLogins, stretchesOf } from '../logins/load-logins.ts';
 import { givenInventory, savedConfig } from '../saved-settings.ts';
 import { loginsTable } from '../tables.ts';
 
-export interface EvaluationOptions {
+interface EvaluationOptions {
   attacks: number;
   seed: number;
   /** By default, the store's own. */

@@ -7,7 +7,7 @@ import { dateLiteral, literal } from '../../sql/quote.ts';
 import type { Sql } from '../../sql/sql.ts';
 import { DAY_MS } from '../../time/days.ts';
 
-export interface RawDay {
+interface RawDay {
   /** With any attack hops. */
   logins: DayLogins;
   /** The logins that noise gathers around. */
@@ -16,7 +16,7 @@ export interface RawDay {
   noise: number;
 }
 
-export type WriteRawDay = (file: string, day: RawDay) => Promise<number>;
+type WriteRawDay = (file: string, day: RawDay) => Promise<number>;
 
 /**
  * Prepares to write days as a collector would: the plain login table in Parquet, with noise among the logins. The

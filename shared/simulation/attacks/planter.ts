@@ -17,7 +17,7 @@ export interface Attack {
   hops: (Login & Pick<AttackStep, 'telling'>)[];
 }
 
-export interface PlantingOptions {
+interface PlantingOptions {
   names: Names;
   /** May be empty. */
   inventory: Inventory;

@@ -14,7 +14,7 @@ export interface SimulatedFlow {
   dst_packets: number;
 }
 
-export interface TrafficOptions {
+interface TrafficOptions {
   hosts: readonly string[];
   firstDay: Day;
   lastDay: Day;

@@ -13,7 +13,7 @@ export interface Scene {
   random: Random;
 }
 
-export interface Trip {
+interface Trip {
   timeMs: number;
   user: Id;
   from: Host;
@@ -25,7 +25,7 @@ const DAYS_ON_A_PROJECT = 45;
 
 /** One person's own work: mostly habit, with some project work, curiosity and borrowed machines. */
 export function workDay(scene: Scene, person: Person): void {
-  const { organisation, day, log, random } = scene;
+  const { day, random } = scene;
   const { account: user, team } = person;
   const effort = effortOn(scene, person);
   if (effort === 0) return;
@@ -40,13 +40,7 @@ export function workDay(scene: Scene, person: Person): void {
       travel(scene, { timeMs: later(arrivedMs, 30, random), user, from: to, to: favourite(person.habits, random) });
     }
   }
-  if (random.chance(0.002)) {
-    const colleague = organisation.people[Math.max(0, organisation.people.indexOf(person) - 1 - random.below(5))];
-    const from = laptopOf(colleague, day);
-    if (!isEmployed(colleague, day)) return;
-    log.sitAt(user, from.id);
-    travel(scene, { timeMs: duringWork(scene, person), user, from, to: favourite(person.habits, random) });
-  }
+  if (random.chance(0.002)) borrowLaptop(scene, person);
 }
 
 /** Logs in to a server by its proper route, and returns the time of arrival. */
@@ -66,14 +60,12 @@ export function travel({ day, log, random }: Scene, { timeMs, user, from, to }: 
 
 /** 1 on a working day, a little on some weekends, and 0 when away. */
 export function effortOn({ day, random }: Scene, person: Person): number {
-  const week = Math.floor((day + 3) / 7);
+  const sinceAMonday = day + 3;
+  const week = Math.floor(sinceAMonday / 7);
+  const isWeekend = sinceAMonday % 7 >= 5;
   if (!isEmployed(person, day) || new Random(person.seed + week).chance(0.07)) return 0;
-  if (isWeekend(day)) return random.chance(person.team.department === 'support' ? 0.3 : 0.05) ? 0.4 : 0;
+  if (isWeekend) return random.chance(person.team.department === 'support' ? 0.3 : 0.05) ? 0.4 : 0;
   return random.chance(0.04) ? 0 : 1;
-}
-
-export function isWeekend(day: Day): boolean {
-  return (day + 3) % 7 >= 5;
 }
 
 export function duringWork(scene: Scene, person: Person): number {
@@ -104,6 +96,17 @@ function sitDown({ organisation, day, log, random }: Scene, person: Person, time
   return remote;
 }
 
+function borrowLaptop(scene: Scene, person: Person): void {
+  const { organisation, day, log, random } = scene;
+  const { account: user, habits } = person;
+  const colleague = organisation.people[Math.max(0, organisation.people.indexOf(person) - 1 - random.below(5))];
+  if (!isEmployed(colleague, day)) return;
+  const from = laptopOf(colleague, day);
+  log.sitAt(user, from.id);
+  travel(scene, { timeMs: duringWork(scene, person), user, from, to: favourite(habits, random) });
+}
+
+/** A habit, nearly always. Otherwise a neighbouring team's project, something nearby, or a stranger's server. */
 function chooseServer({ organisation, day, random }: Scene, { habits, team, seed }: Person): Host {
   const { systems, teams } = organisation;
   const draw = random.next();

@@ -7,7 +7,7 @@ import { withHops } from '../attacks/with-hops.ts';
 import { AnswerKey, type Grade } from './answer-key.ts';
 import { type Scorecard, scorecardOf } from './scorecard.ts';
 
-export interface TrialOptions extends DetectorContext {
+interface TrialOptions extends DetectorContext {
   detectors: Record<string, StartDetector>;
   attacks: number;
   /** The days that are attacked and scored. The detectors learn on those before. */
