@@ -48,7 +48,7 @@ export const hardenCommand = new Command('harden')
       '',
       ...stressTable(before, after),
     ]);
-    if (after.evasionRecall < before.evasionRecall) {
-      warn('The hardened model did worse than the SVM. Label more flows, or raise flows.hardening.effort.');
+    if (after.evasionRecall <= before.evasionRecall) {
+      warn('The hardened model did no better than the SVM. More labels, or more flows.hardening.effort, may help.');
     }
   });

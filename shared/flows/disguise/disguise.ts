@@ -10,7 +10,7 @@ const SIDES = ['source', 'destination'] as const;
 
 /**
  * What a sender can do to a flow: add delay, padding and packets. Raw rows go in and come out. A value that is missing,
- * zero or negative ("none") stays as it is.
+ * infinite, zero or negative ("none") stays as it is.
  */
 export function disguiseThreat(featureNames: readonly string[], budget: Budget): Threat {
   const layout = layoutOf(featureNames, budget);
@@ -45,7 +45,7 @@ function disguiseFlow(layout: Layout, flow: Float32Array, knobs: Float32Array, d
   for (let at = 0; at < knobs.length; at++) terms[layout.knobs[at].term] = knobs[at] * layout.knobs[at].reach;
   const shares = deriveTotals(layout, flow, terms);
   for (const { column, powers, isSize } of layout.moving) {
-    if (!(flow[column] > 0)) continue;
+    if (!canGrow(flow[column])) continue;
     let growth = 0;
     for (const power of powers) growth += power[1] * terms[power[0]];
     const ceiling = isSize ? Math.max(flow[column], MAX_PACKET_BYTES) : Number.POSITIVE_INFINITY;
@@ -66,11 +66,11 @@ function deriveTotals({ totals }: Layout, flow: Float32Array, terms: number[]): 
     // An absent column reads as undefined. The sides then split the flow's total evenly.
     const packets = flow[totals.packets[side]] ?? flow[totals.packets.both] / 2;
     const bytes = flow[totals.bytes[side]] ?? flow[totals.bytes.both] / 2;
-    if (packets > 0) {
+    if (canGrow(packets)) {
       const added = Math.floor(packets * Math.expm1(terms[PACKETS[side]]) + 1e-6);
       terms[PACKETS[side]] = Math.log1p(added / packets);
     }
-    if (packets > 0 && bytes > 0) {
+    if (canGrow(packets) && canGrow(bytes)) {
       terms[SIZE[side]] = Math.min(terms[SIZE[side]], Math.max(0, Math.log((MAX_PACKET_BYTES * packets) / bytes)));
     }
     return { packets, bytes };
@@ -82,8 +82,8 @@ function deriveTotals({ totals }: Layout, flow: Float32Array, terms: number[]): 
   terms[SIZE.both] = bytes.growth - packets.growth;
   const before = source.packets + destination.packets;
   const after = before * Math.exp(packets.growth);
-  terms[GAPS] = before > 1 ? Math.log((after - 1) / (before - 1)) : packets.growth;
-  return { packets: packets.share, bytes: bytes.share, gaps: before > 1 ? after / (after - 1) : 1 };
+  terms[GAPS] = canGrow(before - 1) ? Math.log((after - 1) / (before - 1)) : packets.growth;
+  return { packets: packets.share, bytes: bytes.share, gaps: canGrow(before - 1) ? after / (after - 1) : 1 };
 }
 
 /** How the logarithm of a sum grows when those of its two parts do, and the first part's share afterwards. */
@@ -93,7 +93,7 @@ function blend(
   second: number,
   secondGrowth: number,
 ): { growth: number; share: number } {
-  const before = first + second > 0 ? first / (first + second) : 0.5;
+  const before = canGrow(first + second) ? first / (first + second) : 0.5;
   const grown = before * Math.exp(firstGrowth);
   const total = grown + (1 - before) * Math.exp(secondGrowth);
   return { growth: Math.log(total), share: grown / total };
@@ -107,7 +107,7 @@ function pullBack(layout: Layout, disguised: Matrix, shares: Shares[], gradient:
     terms.fill(0);
     for (const { column, powers } of layout.moving) {
       const at = row * disguised.columns + column;
-      if (!(disguised.values[at] > 0)) continue;
+      if (!canGrow(disguised.values[at])) continue;
       for (const power of powers) terms[power[0]] += power[1] * disguised.values[at] * gradient.values[at];
     }
     const byAllBytes = terms[SIZE.both];
@@ -121,4 +121,8 @@ function pullBack(layout: Layout, disguised: Matrix, shares: Shares[], gradient:
     }
   }
   return slopes;
+}
+
+function canGrow(value: number): boolean {
+  return value > 0 && value < Number.POSITIVE_INFINITY;
 }

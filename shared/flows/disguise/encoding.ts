@@ -13,7 +13,7 @@ const UNIT_QUANTILE = 0.02;
 
 export function fitEncoding({ rows, columns, values }: Matrix): Encoding {
   return Array.from({ length: columns }, (_, column) => {
-    const raw = Float64Array.from({ length: rows }, (_, row) => values[row * columns + column] || 0);
+    const raw = Float64Array.from({ length: rows }, (_, row) => finite(values[row * columns + column]));
     const sizes = raw.map(Math.abs).filter(Boolean).sort();
     const unit = sizes[Math.floor(sizes.length * UNIT_QUANTILE)] ?? 1;
     const logs = raw.map((value) => Math.asinh(value / unit));
@@ -23,12 +23,11 @@ export function fitEncoding({ rows, columns, values }: Matrix): Encoding {
   });
 }
 
-/** A missing value counts as zero. */
 export function encode(encoding: Encoding, raw: Matrix): Matrix {
   const inputs = zeros(raw.rows, raw.columns);
   for (let at = 0; at < raw.values.length; ) {
     for (const { unit, mean, spread } of encoding) {
-      inputs.values[at] = (Math.asinh((raw.values[at] || 0) / unit) - mean) / spread;
+      inputs.values[at] = (Math.asinh(finite(raw.values[at]) / unit) - mean) / spread;
       at++;
     }
   }
@@ -50,9 +49,14 @@ function rawGradient(encoding: Encoding, raw: Matrix, gradient: Matrix): Matrix 
   const slopes = zeros(raw.rows, raw.columns);
   for (let at = 0; at < raw.values.length; ) {
     for (const { unit, spread } of encoding) {
-      slopes.values[at] = gradient.values[at] / (spread * Math.sqrt((raw.values[at] || 0) ** 2 + unit * unit));
+      slopes.values[at] = gradient.values[at] / (spread * Math.sqrt(finite(raw.values[at]) ** 2 + unit * unit));
       at++;
     }
   }
   return slopes;
+}
+
+/** A missing value counts as zero, and so does the infinite rate of a flow with no duration. */
+function finite(value: number): number {
+  return Number.isFinite(value) ? value : 0;
 }

@@ -4,7 +4,6 @@ import { logProbabilities, type Network } from '../../learning/las-at/network.ts
 import type { Strategy } from '../../learning/las-at/pgd.ts';
 import { type FlowModel, isP2p } from '../model.ts';
 import { type Encoding, encode } from './encoding.ts';
-import type { Budget } from './settings.ts';
 
 /** A flow classifier that was trained against disguise, as a second opinion beside one SVM. */
 export interface HardenedModel {
@@ -12,7 +11,6 @@ export interface HardenedModel {
   modelId: string;
   featureNames: string[];
   classes: string[];
-  budget: Budget;
   encoding: Encoding;
   network: Network;
   /** A flow is P2P when the log-odds of that are above this. */

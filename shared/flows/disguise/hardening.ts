@@ -64,7 +64,6 @@ export class Hardening {
       modelId: id,
       featureNames,
       classes,
-      budget: this.#settings.budget,
       encoding: this.#encoding,
       network: { widths, heads, weights },
       threshold: 0,
@@ -102,7 +101,7 @@ function split(
   p2p: boolean,
 ): Record<'training' | 'heldOut', number[]> {
   const onSide = classes.map((name) => isP2p(name) === p2p);
-  const rows = [...indices(features.rows)].filter((row) => propagated[row] !== UNLABELLED && onSide[propagated[row]]);
+  const rows = [...indices(features.rows)].filter((row) => onSide[propagated[row]]);
   if (rows.length < MIN_FLOWS) {
     throw new UserError(
       `Hardening needs ${MIN_FLOWS} flows that are ${p2p ? '' : 'not '}P2P, and the labels reach ` +

@@ -66,7 +66,7 @@ async function keepTheBest(
   const best = rivals[recalls.indexOf(recall)];
   const svmRecall = hardening.validate(svmMargins(model)).evasionRecall;
   const figures = `catches ${percent(recall)} of disguised P2P flows in validation, and the SVM ${percent(svmRecall)}`;
-  if (recall < svmRecall) {
+  if (recall <= svmRecall) {
     await removeHardened(folder);
     return `The hardened flow model is not used: it ${figures}.`;
   }

@@ -160,3 +160,27 @@ it('gives a network the same inputs in seconds as in microseconds', () => {
   });
   expect(seconds).toEqual(microseconds.map((value) => expect.closeTo(value, 5)));
 });
+
+it.each([Number.POSITIVE_INFINITY, Number.NaN, 0, -1])(
+  'gives finite inputs and slopes with %d in any column',
+  (odd) => {
+    const names = [
+      'duration',
+      'src_packets',
+      'dst_packets',
+      'src_bytes',
+      'dst_bytes',
+      'bytes/s',
+      'mean_iat',
+      'max_iat',
+    ];
+    const rows = matrixOf(names.map((_, row) => names.map((_, column) => (row === column ? odd : 10 + row))));
+    const threat = encoded(disguiseThreat(names, BUDGET), fitEncoding(rows));
+    const perturbed = threat.perturb(
+      rows,
+      filled(rows.rows, threat.knobCount, () => 0.5),
+    );
+    const slopes = perturbed.pullBack(filled(rows.rows, rows.columns, () => 1));
+    expect([...perturbed.rows.values, ...slopes.values].filter((value) => !Number.isFinite(value))).toEqual([]);
+  },
+);

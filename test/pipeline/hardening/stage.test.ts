@@ -33,7 +33,12 @@ const hardened = await readHardened(hardenedFolder);
 
 it('makes a model that catches the disguised flows that the SVM misses', () => {
   const { set, truth } = p2pSample(3);
-  const report = stressModel(first.model, hardened, { ...set, labels: Int32Array.from(truth) }, hardened.budget);
+  const report = stressModel(
+    first.model,
+    hardened,
+    { ...set, labels: Int32Array.from(truth) },
+    parseConfig({}).flows.hardening.budget,
+  );
   expect(firstRun.said).toContain('The flow model was hardened');
   expect(report.svm.evasionRecall).toBeLessThan(report.hardened.evasionRecall / 2);
   expect(report.hardened.evasionRecall).toBeGreaterThan(0.8);
