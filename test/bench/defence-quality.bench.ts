@@ -33,8 +33,8 @@ console.log('G9, median error over 50 seeds');
 const heading = ['learner', 'attacker', 'plays to 0.06', 'at 200', 'at 200, 1,000 seeds', '300 after a drift'];
 console.log(columns([heading, ...learning], [2, 3, 4, 5]).join('\n'));
 
-const INCIDENTS = 4000;
-console.log('\nHours lost on an alert: to attackers with habits / to the best reply');
+const INCIDENTS = 16_000;
+console.log('\nMean hours lost on an alert');
 for (const [people, seed] of [
   [600, 1],
   [150, 2],
@@ -48,7 +48,7 @@ for (const [people, seed] of [
     ...Object.fromEntries(ACTIONS.map((action) => [`always ${action}`, always(action)])),
   };
   const rows = Object.entries(policies).map(([name, policy]) => {
-    const losses = [meanLoss(assumed, policy, INCIDENTS), lossToBestReply(assumed, policy, INCIDENTS)];
+    const losses = [meanLoss(assumed, policy, INCIDENTS), lossToBestReply(assumed, policy, INCIDENTS / 4)];
     return [name, ...[...losses, meanLoss(leaky, policy, INCIDENTS)].map((loss) => loss.toFixed(1))];
   });
   console.log(

@@ -10,7 +10,7 @@ import { markForPublishing, NO_BACKLOG, updateHead } from '../../shared/pipeline
 import type { Run } from '../../shared/pipeline/run.ts';
 import { savedConfig } from '../../shared/pipeline/saved-settings.ts';
 import type { SerialStage } from '../../shared/pipeline/stage.ts';
-import { alertsTable, edgesTable, nearMissesTable } from '../../shared/pipeline/tables.ts';
+import { alertsTable, edgesTable } from '../../shared/pipeline/tables.ts';
 import { columns } from '../../shared/text/terminal.ts';
 import { referencePath } from '../support/reference.ts';
 import { benchFolder, timeCall, timeHoptrace } from './measure.ts';
@@ -47,13 +47,13 @@ function timeDefence(address: string, name: string, firstDay: number) {
   return withWarehouse(address, async (warehouse) => {
     const run = { ...warehouse, id: 'bench', config: await savedConfig(warehouse.store), progress() {} } as Run;
     const days = (await edgesTable.days(run.store)).slice(firstDay);
-    const alerts = [...(await alertsTable.read(run, days)), ...(await nearMissesTable.read(run, days))];
+    const alerts = await alertsTable.read(run, days);
     await markForPublishing(run, days);
     const time = await timeCall(async () => {
       for (const stage of defenceStages) await (stage as SerialStage).work(run);
       await addAdvice(run, days, alerts);
     });
     await updateHead(run, () => ({ backlog: NO_BACKLOG }));
-    record(name, time, `${alerts.length} alerts and near misses`);
+    record(name, time, `${alerts.length} alerts`);
   });
 }

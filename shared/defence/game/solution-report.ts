@@ -6,14 +6,14 @@ import { solveGame } from './solve-game.ts';
 import type { Side, Strategies } from './stage-game.ts';
 
 /** The chance of each action or move, by name. */
-export type Mix = Record<string, number>;
+type Mix = Record<string, number>;
 
-export interface NamedStrategies {
+interface NamedStrategies {
   defender: Mix;
   attacker: Record<string, Mix>;
 }
 
-export interface StateReport extends NamedStrategies {
+interface StateReport extends NamedStrategies {
   defenderValue: number;
   attackerValue: number;
   regret: number;

@@ -34,7 +34,7 @@ export interface Step {
 export const DAYS_WATCHED = 3;
 
 /** All that is known about the time after a response. */
-export interface Aftermath {
+interface Aftermath {
   /** The days of logs that follow it, up to `DAYS_WATCHED` of them. */
   days: readonly Day[];
   findings: readonly Finding[];

@@ -9,7 +9,7 @@ export interface Edge {
 }
 
 /** What the login graph shows of one account. */
-export interface AccountUse {
+interface AccountUse {
   /** The hosts that it logs in to, and the critical ones among them. */
   hosts: ReadonlySet<string>;
   critical: readonly string[];
@@ -18,7 +18,7 @@ export interface AccountUse {
 }
 
 /** What the login graph shows of one host. */
-export interface HostUse {
+interface HostUse {
   /** How many people use it, in all and by each source that they come from. */
   people: number;
   peopleFrom: ReadonlyMap<string, number>;
