@@ -14,7 +14,8 @@ const HABITS: Record<string, (hop: Hop) => string[]> = {
 
 /**
  * Describes findings in numbers that say nothing of who or where: the detector's evidence, the path's shape, and how
- * often its like came up among `past` findings in the days before.
+ * often its like came up among `past` findings in the days before. The score is left out, so that what is learned
+ * is a second opinion.
  */
 export function describer(past: readonly Finding[]): (finding: Finding) => Features {
   const daysOf = new Map<string, Set<Day>>();
@@ -37,12 +38,10 @@ function habitsOf(finding: Finding): [habit: string, key: string][] {
   return Object.entries(HABITS).map(([habit, namesOf]) => [habit, JSON.stringify([habit, namesOf(hop)])]);
 }
 
-function shapeOf(finding: Finding): Features {
-  const { hops, score } = finding;
-  const pivot = pivotOf(finding.hops);
+function shapeOf({ hops }: Finding): Features {
+  const pivot = pivotOf(hops);
   const before = hops[hops.indexOf(pivot) - 1];
   return {
-    score,
     hops: hops.length,
     newRoutes: hops.filter(({ daysSeen }) => daysSeen === 0).length,
     pivotDaysSeen: pivot.daysSeen,

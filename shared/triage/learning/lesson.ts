@@ -1,13 +1,13 @@
 import type { Finding } from '../../alerts/finding.ts';
 import { sum } from '../../numbers/lists.ts';
 import { HISTORY_DAYS } from '../../paths/recent-days.ts';
-import { counted } from '../../text/phrases.ts';
 import { parseDay } from '../../time/days.ts';
 import { isThreat } from '../verdict-classes.ts';
 import type { Verdict } from '../verdicts.ts';
 import type { Features } from './features.ts';
 import { Panel } from './panel.ts';
 import type { Syllabus } from './syllabus.ts';
+import { validate } from './validation.ts';
 
 /** How verdicts move later scores. */
 export interface Lesson {
@@ -16,7 +16,7 @@ export interface Lesson {
   verdicts: Verdict[];
   /** What a firm opinion adds to a score, or takes off. */
   shift: number;
-  /** The lowest score at which the detector has lately raised an alert. */
+  /** The lowest score, once shifted, that makes an alert. */
   line: number;
 }
 
@@ -29,10 +29,10 @@ export interface Study {
 
 const FEWEST_OF_A_CLASS = 5;
 const MOST_UNJUDGED = 250;
-/** The shifts to try, the gentlest first, in standard deviations of recent alerts' scores. */
-const STRENGTHS = [2, 4, 8];
-/** A gain is at least this share of the harmless alerts spared, for at most that share of the threats lost. */
-const [LEAST_SPARED, MOST_LOST] = [0.15, 0.05];
+/** In standard deviations of recent alerts' scores. */
+const SHIFT = 2;
+/** The line is drawn to shorten the list by this share of its harmless alerts. */
+const CUT = 0.4;
 
 /** Spreads verdicts over the alerts and near misses of the weeks before, and tests the result on withheld verdicts. */
 export function study(syllabus: Syllabus, past: readonly Finding[], describe: (finding: Finding) => Features): Study {
@@ -45,34 +45,45 @@ export function study(syllabus: Syllabus, past: readonly Finding[], describe: (f
     return { summary: `${needed}, and there are ${threats} and ${harmless}` };
   }
   const recent = past.filter((finding) => parseDay(finding.day) <= day && parseDay(finding.day) > day - HISTORY_DAYS);
-  const scores = recent.filter(({ standing }) => standing === 'alert').map(({ score }) => score);
-  const judged = new Set(verdicts.map(({ alert }) => alert.id));
-  const unjudged = recent.filter(({ id }) => !judged.has(id)).slice(-MOST_UNJUDGED);
-  if (new Set(scores).size < 2) return { summary: 'recent alerts are too few to set a scale' };
+  const alertScores = recent.filter(({ standing }) => standing === 'alert').map(({ score }) => score);
+  if (new Set(alertScores).size < 2) return { summary: 'recent alerts are too few to set a scale' };
 
+  const heldOutAt = new Map(verdicts.map(({ alert }, at) => [alert.id, at]));
+  const unjudged = recent.filter(({ id }) => !heldOutAt.has(id)).slice(-MOST_UNJUDGED);
   const panel = new Panel(examples, unjudged.map(describe));
-  const line = scores.reduce((lowest, score) => Math.min(lowest, score));
-  const trials = STRENGTHS.map((strength) => trial({ panel, verdicts, line, shift: strength * deviationOf(scores) }));
-  const passed = trials.find(({ spared, lost }) => spared >= LEAST_SPARED * harmless && lost <= MOST_LOST * threats);
-  const { spared, lost } = passed ?? trials[0];
-  const outcome = `spared ${spared} of ${counted(harmless, 'harmless alert')} and lost ${lost} of ${counted(threats, 'threat')}`;
-  return { lesson: passed?.lesson, summary: `tested on verdicts that it had not seen, it ${outcome}` };
+  const shift = SHIFT * deviationOf(alertScores);
+
+  const contenders = recent.filter(isOrdinary);
+  const shiftedScores = panel.consider(contenders.map(describe)).map(({ opinion }, at) => {
+    const heldOut = panel.heldOut[heldOutAt.get(contenders[at].id) ?? -1];
+    return shiftedScore(contenders[at], heldOut ?? opinion, shift);
+  });
+  const places = Math.ceil(alertScores.length * (1 - CUT * harmlessShare(verdicts)));
+  const line = shiftedScores.sort((a, b) => b - a)[places - 1];
+
+  const { isGain, summary } = validate(
+    verdicts.map(({ alert }, at) => {
+      const opinion = panel.heldOut[at];
+      const dropped = isOrdinary(alert) && shiftedScore(alert, opinion, shift) < line;
+      return { threat: examples[at].threat, opinion, dropped };
+    }),
+  );
+  return { lesson: isGain ? { panel, verdicts, shift, line } : undefined, summary };
 }
 
 /** Overwhelming evidence is never marked down. */
-export function shiftedScore({ score, standing }: Finding, opinion: number, { shift }: Lesson): number {
-  const change = shift * (standing === 'overwhelming' ? Math.max(0, opinion) : opinion);
-  return score + Math.round(1000 * change) / 1000;
+export function shiftedScore(finding: Finding, opinion: number, shift: number): number {
+  const change = shift * (isOrdinary(finding) ? opinion : Math.max(0, opinion));
+  return finding.score + Math.round(1000 * change) / 1000;
 }
 
-/** What the lesson would have done to the judged alerts, each by the opinion of the model that did not see it. */
-function trial(lesson: Lesson): { lesson: Lesson; spared: number; lost: number } {
-  const { verdicts, panel, line } = lesson;
-  const dropped = verdicts.filter(
-    ({ alert }, at) => alert.standing !== 'overwhelming' && shiftedScore(alert, panel.heldOut[at], lesson) < line,
-  );
-  const lost = dropped.filter((verdict) => isThreat(verdict.class)).length;
-  return { lesson, spared: dropped.length - lost, lost };
+export function isOrdinary({ standing }: Finding): boolean {
+  return standing !== 'overwhelming';
+}
+
+function harmlessShare(verdicts: readonly Verdict[]): number {
+  const ordinary = verdicts.filter(({ alert }) => isOrdinary(alert));
+  return ordinary.filter((verdict) => !isThreat(verdict.class)).length / Math.max(1, ordinary.length);
 }
 
 function deviationOf(values: readonly number[]): number {

@@ -1,3 +1,4 @@
+import { EVERY_PART } from '../../learning/graph-svm/inference.ts';
 import { classify, type GraphSvm, train, UNLABELLED } from '../../learning/graph-svm/learner.ts';
 import { type Matrix, matrixOf, rowOf, squaredDistance } from '../../learning/graph-svm/matrix.ts';
 import { type ColumnScaling, fitScaling, scale } from '../../learning/graph-svm/scaling.ts';
@@ -10,6 +11,9 @@ export interface Example {
 }
 
 const FOLDS = 5;
+
+/** Threats are so rare among near misses that, allowing for their share, the learner would call everything harmless. */
+const PARTS = { ...EVERY_PART, shares: false };
 
 /**
  * Five graph semi-supervised SVMs, each blind to a fifth of the verdicts. Each is tested on that fifth, and new alerts
@@ -36,7 +40,7 @@ export class Panel {
     for (let fold = 0; fold < FOLDS; fold++) {
       const isShown = (at: number): boolean => at < examples.length && folds[at] !== fold;
       const labels = Int32Array.from(rows, (_, at) => (isShown(at) ? Number(examples[at].threat) : UNLABELLED));
-      const { model } = train(table, labels, fold);
+      const { model } = train(table, labels, fold, PARTS);
       const opinions = opinionsOf(model, this.#tableOf(rows.slice(0, examples.length)));
       for (const at of folds.keys()) if (folds[at] === fold) this.heldOut[at] = opinions[at];
       this.#models.push(model);

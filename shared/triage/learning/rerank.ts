@@ -3,7 +3,7 @@ import { byRank, type Finding } from '../../alerts/finding.ts';
 import { groupBy } from '../../numbers/lists.ts';
 import { withReview } from '../decisions.ts';
 import type { Features } from './features.ts';
-import { type Lesson, shiftedScore } from './lesson.ts';
+import { isOrdinary, type Lesson, shiftedScore } from './lesson.ts';
 
 /**
  * Moves the scores of whole days' alerts and near misses towards those of similar judged ones, and rules again on which
@@ -16,33 +16,22 @@ export function rerank(
   budget: number,
 ): Alert[] {
   const open = alerts.filter(({ kind, review }) => kind === 'path' && !review?.verdict && !review?.suppressedBy);
-  const moved = new Map(
-    lesson.panel.consider(open.map(describe)).map(({ opinion, like }, at) => {
-      const [alert, verdict] = [open[at], lesson.verdicts[like]];
-      const score = shiftedScore(alert, opinion, lesson);
-      const reranked = { detectorScore: alert.score, like: verdict.alert.id, likeVerdict: verdict.class };
-      return [alert.id, score === alert.score ? alert : withReview({ ...alert, score }, { reranked })];
-    }),
-  );
-  const rescored = alerts.map((alert) => moved.get(alert.id) ?? alert);
-  return [...groupBy(rescored, ({ day }) => day).values()].flatMap((day) => ruleAgain(day, lesson.line, budget));
+  const rescored = lesson.panel.consider(open.map(describe)).map(({ opinion, like }, at) => {
+    const [alert, verdict] = [open[at], lesson.verdicts[like]];
+    const score = shiftedScore(alert, opinion, lesson.shift);
+    const reranked = { detectorScore: alert.score, like: verdict.alert.id, likeVerdict: verdict.class };
+    return score === alert.score ? alert : withReview({ ...alert, score }, { reranked });
+  });
+  const days = [...groupBy(rescored.filter(isOrdinary), ({ day }) => day).values()];
+  const ruled = days.flatMap((day) => ruleAgain(day, lesson, budget));
+  const changed = new Map([...rescored, ...ruled].map((alert) => [alert.id, alert]));
+  return alerts.map((alert) => changed.get(alert.id) ?? alert);
 }
 
-/** An alert that was marked down below the line drops out. A near miss marked up past it gets in, if the day has room. */
-function ruleAgain(day: readonly Alert[], line: number, budget: number): Alert[] {
-  const change = ({ score, review }: Alert): number => score - (review?.reranked?.detectorScore ?? score);
-  const listed = day.filter(
-    ({ kind, standing, review }) => kind === 'path' && standing !== 'near-miss' && !review?.suppressedBy,
-  );
-  const dropped = listed.filter((alert) => alert.standing === 'alert' && change(alert) < 0 && alert.score < line);
-  const room = Math.max(listed.length, Math.floor(budget)) - listed.length + dropped.length;
-  const raised = day
-    .filter((alert) => alert.standing === 'near-miss' && change(alert) > 0 && alert.score >= line)
-    .sort(byRank)
-    .slice(0, room);
-  const standings = new Map<Alert, Alert['standing']>([
-    ...dropped.map((alert) => [alert, 'near-miss'] as const),
-    ...raised.map((alert) => [alert, 'alert'] as const),
-  ]);
-  return day.map((alert) => ({ ...alert, standing: standings.get(alert) ?? alert.standing }));
+/** An alert stays if it reaches the line, and a near miss gets in if it is well above it, up to the budget. */
+function ruleAgain(day: readonly Alert[], { line, shift }: Lesson, budget: number): Alert[] {
+  const places = Math.max(Math.floor(budget), day.filter(({ standing }) => standing === 'alert').length);
+  const worthy = day.filter(({ standing, score }) => score >= (standing === 'alert' ? line : line + shift / 2));
+  const raised = new Set(worthy.sort(byRank).slice(0, places));
+  return day.map((alert) => ({ ...alert, standing: raised.has(alert) ? 'alert' : 'near-miss' }));
 }

@@ -1,0 +1,66 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import type { Alert } from '../../shared/alerts/alert.ts';
+import { hopKey } from '../../shared/alerts/life-cycle.ts';
+import { groupBy } from '../../shared/numbers/lists.ts';
+import { formatDay, parseDay } from '../../shared/time/days.ts';
+import { jsonLines } from '../support/cli.ts';
+import { referencePath } from '../support/reference.ts';
+import { benchFolder, timeHoptrace, timeProcess } from './measure.ts';
+
+// Judges the first 50 scored alerts of a world from its list of attacks, and scores the later days without and with
+// those verdicts. HOPTRACE_WORLDS and HOPTRACE_DETECTORS take comma-separated lists; a world is a name or a folder.
+const VERDICTS = 50;
+
+type Planted = Record<'attack' | 'time' | 'user' | 'src' | 'dst', string>;
+
+for (const name of (process.env.HOPTRACE_WORLDS ?? 'messy,calm').split(',')) {
+  const world = name.includes('/') ? name : referencePath('data/worlds', name);
+  for (const detector of (process.env.HOPTRACE_DETECTORS ?? 'campaigns,hopper').split(',')) {
+    console.log(`\n${name}, ${detector}`);
+    compare(world, detector);
+  }
+}
+
+function compare(world: string, detector: string) {
+  const store = benchFolder();
+  const run = () => {
+    timeHoptrace('run', join(world, 'logins'), '--inventory', join(world, 'inventory'), '--store', store, '--detector', detector);
+    return timeHoptrace('alerts', '--store', store, '--format', 'jsonl').stdout;
+  };
+  const planted = parse<Planted>(readFileSync(join(world, 'attacks.csv')), { columns: true });
+  const attackLogins = new Set(planted.map(hopKey));
+  const { scoredFrom, scoredTo } = JSON.parse(readFileSync(join(world, 'world.json'), 'utf8'));
+
+  const before = run();
+  const judged: Alert[] = jsonLines(before).filter(({ day }) => day >= scoredFrom).slice(0, VERDICTS);
+  const verdictOn = ({ hops }: Alert) => (hops.some((hop) => attackLogins.has(hopKey(hop))) ? 'malicious' : 'benign');
+  mkdirSync(join(store, 'verdicts'));
+  writeFileSync(join(store, 'verdicts/first.csv'), ['alert,verdict', ...judged.map((a) => `${a.id},${verdictOn(a)}`)].join('\n'));
+  const after = run();
+
+  const laterFrom = formatDay(parseDay(judged[VERDICTS - 1].day) + 1);
+  const later = laterWorld(planted, laterFrom, scoredTo);
+  const malicious = judged.filter((alert) => verdictOn(alert) === 'malicious').length;
+  const { remarks } = JSON.parse(readFileSync(join(store, 'runs/latest.json'), 'utf8'));
+  console.log(`${malicious} malicious and ${VERDICTS - malicious} benign; scored from ${laterFrom} to ${scoredTo}`);
+  console.log(remarks.find(({ text }: { text: string }) => text.startsWith('Learning'))?.text);
+  console.table({ 'no verdicts': score(later, before), '50 verdicts': score(later, after) });
+}
+
+/** The world's later days, with the attacks that are still under way or yet to come. */
+function laterWorld(planted: Planted[], scoredFrom: string, scoredTo: string) {
+  const folder = benchFolder();
+  const attacks = [...groupBy(planted, ({ attack }) => attack).values()];
+  const rows = attacks.filter((hops) => hops.some(({ time }) => time >= scoredFrom)).flat();
+  writeFileSync(join(folder, 'attacks.csv'), [Object.keys(planted[0]), ...rows.map(Object.values)].join('\n'));
+  writeFileSync(join(folder, 'world.json'), JSON.stringify({ scoredFrom, scoredTo }));
+  return folder;
+}
+
+function score(world: string, alerts: string) {
+  const { stdout } = timeProcess(process.execPath, [referencePath('yardstick/score.mjs'), world, '--json'], alerts);
+  const { attacks, foundPercent, falsePerDay, foundPercentAtFalsePerDay: curve } = JSON.parse(stdout);
+  return { attacks, 'found %': foundPercent, 'false a day': falsePerDay, 'found % at 0.5 false': curve['0.5'], 'at 1': curve['1'] };
+}

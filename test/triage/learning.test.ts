@@ -1,0 +1,86 @@
+import { describe, expect, it } from 'vitest';
+import type { Alert } from '../../shared/alerts/alert.ts';
+import { Random } from '../../shared/numbers/random.ts';
+import { formatDay, parseDay } from '../../shared/time/days.ts';
+import { describer } from '../../shared/triage/learning/features.ts';
+import { type Lesson, study } from '../../shared/triage/learning/lesson.ts';
+import { rerank } from '../../shared/triage/learning/rerank.ts';
+import { syllabusFinder } from '../../shared/triage/learning/syllabus.ts';
+import type { VerdictClass } from '../../shared/triage/verdict-classes.ts';
+import type { Verdict } from '../../shared/triage/verdicts.ts';
+import { DAY, twoHops, verdictOn } from './samples.ts';
+
+const TODAY = parseDay(DAY);
+const random = new Random(1);
+let made = 0;
+
+/** The detector's score says nothing here. One piece of its evidence tells threats from the rest. */
+function finding(daysAgo: number, threat: boolean, more: Partial<Alert> = {}) {
+  const evidence = { telling: (threat ? 8 : 2) + random.normal(), noise: random.normal() };
+  return twoHops({ day: formatDay(TODAY - daysAgo), score: random.between(5, 8), evidence, ...more }, `db-${made++}`);
+}
+
+const past = Array.from({ length: 90 }, (_, at) => finding(1 + (at % 15), at % 4 === 0));
+const featuresOf = describer(past);
+const truth = ({ evidence }: Alert): VerdictClass => (evidence.telling > 5 ? 'malicious' : 'benign');
+const verdictsOn = (alerts: Alert[], classOf: (alert: Alert) => VerdictClass) =>
+  alerts.map((alert) => verdictOn(alert, classOf(alert)) as Verdict);
+const studyOf = (verdicts: Verdict[]) => study({ day: TODAY - 1, verdicts }, past, featuresOf);
+
+describe('with verdicts that show a pattern', () => {
+  const verdicts = verdictsOn(past.slice(0, 40), truth);
+  const lesson = studyOf(verdicts).lesson as Lesson;
+  const reranked = (alerts: Alert[], budget = 5) => rerank(alerts, lesson, featuresOf, budget);
+
+  it('drops what resembles the harmless, raises what resembles a threat, and names the verdict', () => {
+    const [harmless, threat] = reranked([
+      finding(0, false, { score: 6 }),
+      finding(0, true, { score: 6, standing: 'near-miss' }),
+    ]);
+    expect(harmless).toMatchObject({ standing: 'near-miss', review: { reranked: { detectorScore: 6 } } });
+    expect(threat).toMatchObject({ standing: 'alert', review: { reranked: { likeVerdict: 'malicious' } } });
+    expect(verdicts.find(({ alert }) => alert.id === harmless.review?.reranked?.like)?.class).toBe('benign');
+  });
+
+  it('leaves alone overwhelming evidence, and what is judged or suppressed', () => {
+    const verdict = { class: 'unsure', author: '', reason: '', enteredAt: '', givenOn: '', unjudgedHops: 0 } as const;
+    const alerts = [
+      finding(0, false, { score: 6, standing: 'overwhelming' }),
+      finding(0, false, { score: 6, review: { verdict } }),
+      finding(0, true, { score: 6, standing: 'near-miss', review: { suppressedBy: 's-1' } }),
+    ];
+    expect(reranked(alerts)).toEqual(alerts);
+  });
+
+  it('raises no more than the budget', () => {
+    const nearMisses = Array.from({ length: 6 }, () => finding(0, true, { score: 7, standing: 'near-miss' }));
+    expect(reranked(nearMisses, 2).filter(({ standing }) => standing === 'alert')).toHaveLength(2);
+  });
+});
+
+it('learns nothing from verdicts given at random', () => {
+  const coin = new Random(2);
+  const { lesson, summary } = studyOf(verdictsOn(past.slice(0, 40), () => (coin.chance(0.4) ? 'malicious' : 'benign')));
+  expect([lesson, summary]).toEqual([undefined, expect.stringContaining('of pairs rightly')]);
+});
+
+it('learns nothing from one class, and says what it needs', () => {
+  expect(studyOf(verdictsOn(past, () => 'benign'))).toEqual({ summary: expect.stringContaining('there are 0 and 90') });
+});
+
+describe('a day', () => {
+  const given = verdictsOn([finding(3, true), finding(1, false)], truth);
+  const taught = (day: number, verdicts = given, detector = 'hopper') =>
+    syllabusFinder(verdicts, detector)(TODAY + day)?.verdicts.length ?? 0;
+
+  it('learns only from verdicts on earlier days, in whatever order they came, for 90 days', () => {
+    const days = [-3, -2, -1, 0, 89, 90];
+    expect(days.map((day) => taught(day))).toEqual([0, 1, 1, 2, 2, 0]);
+    expect(days.map((day) => taught(day, given.toReversed()))).toEqual([0, 1, 1, 2, 2, 0]);
+  });
+
+  it("learns nothing from authorised tests, doubts, or another detector's alerts", () => {
+    const idle = [...verdictsOn([past[0]], () => 'expected'), ...verdictsOn([past[1]], () => 'unsure')];
+    expect([taught(0, idle), taught(0, given, 'campaigns')]).toEqual([0, 0]);
+  });
+});
