@@ -25,19 +25,34 @@ for (const name of (process.env.HOPTRACE_WORLDS ?? 'messy,calm').split(',')) {
 
 function compare(world: string, detector: string) {
   const store = benchFolder();
+  const list = (...flags: string[]): Alert[] =>
+    jsonLines(timeHoptrace('alerts', '--store', store, '--format', 'jsonl', ...flags).stdout);
   const run = () => {
-    timeHoptrace('run', join(world, 'logins'), '--inventory', join(world, 'inventory'), '--store', store, '--detector', detector);
-    return timeHoptrace('alerts', '--store', store, '--format', 'jsonl').stdout;
+    timeHoptrace(
+      'run',
+      join(world, 'logins'),
+      '--inventory',
+      join(world, 'inventory'),
+      '--store',
+      store,
+      '--detector',
+      detector,
+    );
+    return list();
   };
   const planted = parse<Planted>(readFileSync(join(world, 'attacks.csv')), { columns: true });
   const attackLogins = new Set(planted.map(hopKey));
   const { scoredFrom, scoredTo } = JSON.parse(readFileSync(join(world, 'world.json'), 'utf8'));
 
   const before = run();
-  const judged: Alert[] = jsonLines(before).filter(({ day }) => day >= scoredFrom).slice(0, VERDICTS);
+  const unbudgeted = [...before, ...list('--near-misses')];
+  const judged = before.filter(({ day }) => day >= scoredFrom).slice(0, VERDICTS);
   const verdictOn = ({ hops }: Alert) => (hops.some((hop) => attackLogins.has(hopKey(hop))) ? 'malicious' : 'benign');
   mkdirSync(join(store, 'verdicts'));
-  writeFileSync(join(store, 'verdicts/first.csv'), ['alert,verdict', ...judged.map((a) => `${a.id},${verdictOn(a)}`)].join('\n'));
+  writeFileSync(
+    join(store, 'verdicts/first.csv'),
+    ['alert,verdict', ...judged.map((a) => `${a.id},${verdictOn(a)}`)].join('\n'),
+  );
   const after = run();
 
   const laterFrom = formatDay(parseDay(judged[VERDICTS - 1].day) + 1);
@@ -46,7 +61,39 @@ function compare(world: string, detector: string) {
   const { remarks } = JSON.parse(readFileSync(join(store, 'runs/latest.json'), 'utf8'));
   console.log(`${malicious} malicious and ${VERDICTS - malicious} benign; scored from ${laterFrom} to ${scoredTo}`);
   console.log(remarks.find(({ text }: { text: string }) => text.startsWith('Learning'))?.text);
-  console.table({ 'no verdicts': score(later, before), '50 verdicts': score(later, after) });
+  const share = score(later, before).foundPercent;
+  const row = (alerts: Alert[]) => {
+    const { attacks, foundPercent, falsePerDay } = score(later, alerts);
+    return {
+      attacks,
+      'found %': foundPercent,
+      'false a day': falsePerDay,
+      [`false a day at ${share}%`]: costOf(share, later, alerts),
+    };
+  };
+  console.table({
+    'no verdicts': row(before),
+    'no verdicts, near misses too': row(unbudgeted),
+    '50 verdicts': row(after),
+  });
+}
+
+/** The false alerts a day met in reading down the ranking until a share of the attacks is found. */
+function costOf(share: number, world: string, alerts: Alert[]) {
+  const scores = [...new Set(alerts.map(({ score }) => score))].sort((a, b) => b - a);
+  const downTo = (rank: number) =>
+    score(
+      world,
+      alerts.filter((alert) => alert.score >= scores[rank]),
+    );
+  let [low, high] = [0, scores.length - 1];
+  if (downTo(high).foundPercent < share) return 'not reached';
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (downTo(middle).foundPercent >= share) high = middle;
+    else low = middle + 1;
+  }
+  return downTo(high).falsePerDay;
 }
 
 /** The world's later days, with the attacks that are still under way or yet to come. */
@@ -59,8 +106,9 @@ function laterWorld(planted: Planted[], scoredFrom: string, scoredTo: string) {
   return folder;
 }
 
-function score(world: string, alerts: string) {
-  const { stdout } = timeProcess(process.execPath, [referencePath('yardstick/score.mjs'), world, '--json'], alerts);
-  const { attacks, foundPercent, falsePerDay, foundPercentAtFalsePerDay: curve } = JSON.parse(stdout);
-  return { attacks, 'found %': foundPercent, 'false a day': falsePerDay, 'found % at 0.5 false': curve['0.5'], 'at 1': curve['1'] };
+function score(world: string, alerts: Alert[]): Record<'attacks' | 'foundPercent' | 'falsePerDay', number> {
+  const lines = alerts.map((alert) => JSON.stringify(alert)).join('\n');
+  return JSON.parse(
+    timeProcess(process.execPath, [referencePath('yardstick/score.mjs'), world, '--json'], lines).stdout,
+  );
 }

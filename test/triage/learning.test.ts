@@ -34,10 +34,10 @@ describe('with verdicts that show a pattern', () => {
 
   it('drops what resembles the harmless, raises what resembles a threat, and names the verdict', () => {
     const [harmless, threat] = reranked([
-      finding(0, false, { score: 6 }),
+      finding(0, false, { score: 5.2 }),
       finding(0, true, { score: 6, standing: 'near-miss' }),
     ]);
-    expect(harmless).toMatchObject({ standing: 'near-miss', review: { reranked: { detectorScore: 6 } } });
+    expect(harmless).toMatchObject({ standing: 'near-miss', review: { reranked: { detectorScore: 5.2 } } });
     expect(threat).toMatchObject({ standing: 'alert', review: { reranked: { likeVerdict: 'malicious' } } });
     expect(verdicts.find(({ alert }) => alert.id === harmless.review?.reranked?.like)?.class).toBe('benign');
   });
@@ -45,8 +45,8 @@ describe('with verdicts that show a pattern', () => {
   it('leaves alone overwhelming evidence, and what is judged or suppressed', () => {
     const verdict = { class: 'unsure', author: '', reason: '', enteredAt: '', givenOn: '', unjudgedHops: 0 } as const;
     const alerts = [
-      finding(0, false, { score: 6, standing: 'overwhelming' }),
-      finding(0, false, { score: 6, review: { verdict } }),
+      finding(0, false, { score: 5.2, standing: 'overwhelming' }),
+      finding(0, false, { score: 5.2, review: { verdict } }),
       finding(0, true, { score: 6, standing: 'near-miss', review: { suppressedBy: 's-1' } }),
     ];
     expect(reranked(alerts)).toEqual(alerts);

@@ -21,7 +21,9 @@ const LEAST_RATIO = 2;
 export function validate(cases: readonly HeldOut[]): Validation {
   const [threats, harmless] = [true, false].map((side) => cases.filter(({ threat }) => threat === side));
   const [lost, spared] = [threats, harmless].map((side) => side.filter(({ dropped }) => dropped).length);
-  const wins = threats.flatMap((threat) => harmless.map(({ opinion }) => (Math.sign(threat.opinion - opinion) + 1) / 2));
+  const wins = threats.flatMap((threat) =>
+    harmless.map(({ opinion }) => (Math.sign(threat.opinion - opinion) + 1) / 2),
+  );
   const skill = sum(wins) / wins.length;
   const leastSpared = Math.max(LEAST_SHARE_SPARED, (LEAST_RATIO * lost) / threats.length);
   return {
