@@ -1,47 +1,93 @@
-import { type Matrix, zeros } from './matrix.ts';
+import { sum } from '../../numbers/lists.ts';
+import { argMax, indices, type Matrix, pickRows, rowOf, transpose } from './matrix.ts';
+import { type Example, FOLDS, type Opinion, reweigh } from './opinion.ts';
 
 const STEPS = 30;
+const SAMPLED_ROWS = 3000;
+/** Votes fall into bins by their winning class, and by whether its probability passes these. */
+const LEVELS = [0.7, 0.9];
+/** The votes' own claims about a class count for as much as this many withheld labels. */
+const SELF_BELIEF = 15;
+/** Labels drawn at random would stray this far from the true shares once in several hundred tries. */
+const SURPRISE = 10;
+/** A few labels cannot show that a class is more than this many times rarer than they suggest. */
+const MOST_GROWTH = 10;
+
+export function labelShares(examples: readonly Example[], classCount: number): number[] {
+  const shares = new Array<number>(classCount).fill(0);
+  for (const { label } of examples) shares[label] += 1 / examples.length;
+  return shares;
+}
 
 /**
- * How common each class is among the points. People label what catches their eye, so the labels' own shares are
- * believed only as far as the points bear them out (by expectation-maximisation: Saerens, Latinne and Decaestecker, 2002).
+ * How common each class is among the rows: the mix of classes whose withheld labels would get the votes that the rows
+ * get. It is found by expectation-maximisation (after Saerens, Latinne and Decaestecker, 2002).
  */
-export function estimateShares(votes: Matrix, labelCounts: readonly number[]): number[] {
-  const labels = labelCounts.reduce((a, b) => a + b);
-  const labelled = labelCounts.map((count) => count / labels);
+export function estimateShares(opinion: Opinion, examples: readonly Example[], nodes: Int32Array): number[] {
+  const votes = pickRows(opinion.votes, nodes.subarray(0, SAMPLED_ROWS));
+  const labelled = labelShares(examples, votes.columns);
+  const bins = indices(votes.rows).map((row) => binOf(rowOf(votes, row)));
+  const histogram = (): Float64Array => new Float64Array(votes.columns * (LEVELS.length + 1));
+  const withheld = labelled.map(histogram);
+  for (const { index, label } of examples) withheld[label][binOf(rowOf(opinion.heldOut, index))]++;
+  const seen = histogram();
+  for (const bin of bins) seen[bin] += 1 / bins.length;
+
   let shares = labelled;
   for (let step = 0; step < STEPS; step++) {
-    shares = columnMeans(
-      reweigh(
-        votes,
-        shares.map((share, label) => share / labelled[label] || 0),
-      ),
-    );
+    const claims = transpose(reweigh(votes, shares.map((share, label) => share / labelled[label] || 0)));
+    const joint = withheld.map((counts, label) => {
+      const [claimed, expected] = [rowOf(claims, label), counts.slice()];
+      const weight = SELF_BELIEF / (sum(claimed) + 1e-9);
+      for (let row = 0; row < bins.length; row++) expected[bins[row]] += weight * claimed[row];
+      return expected.map((count) => (shares[label] * count) / (sum(counts) + SELF_BELIEF));
+    });
+    shares = joint.map((own) => sum(seen.map((share, bin) => (share * own[bin]) / sum(joint.map((each) => each[bin])) || 0)));
   }
-  // Twice the log-likelihood ratio, which is about 1 a class if the labels were drawn at random.
-  const surprise =
-    2 *
-    labelCounts.reduce((total, count, label) => total + (count * Math.log(labelled[label] / shares[label]) || 0), 0);
-  const doubt = Math.max(0, 1 - (4 * (labelCounts.length - 1)) / Math.max(surprise, 1e-9));
-  return shares.map((share, label) => labelled[label] ** (1 - doubt) * share ** doubt);
+  const bounded = shares.map((share, label) => Math.max(share, labelled[label] / MOST_GROWTH));
+  return bounded.map((share) => share / sum(bounded));
 }
 
-/** Probabilities after each class has become `factors` times as likely. */
-export function reweigh(votes: Matrix, factors: readonly number[]): Matrix {
-  const { rows, columns, values } = votes;
-  const weighed = zeros(rows, columns);
-  for (let first = 0; first < values.length; first += columns) {
-    let total = 0;
-    for (let label = 0; label < columns; label++) total += values[first + label] * factors[label];
-    for (let label = 0; label < columns; label++) {
-      weighed.values[first + label] = (values[first + label] * factors[label]) / total || 0;
-    }
-  }
-  return weighed;
+function binOf(probabilities: Float32Array): number {
+  const winner = argMax(probabilities);
+  return winner * (LEVELS.length + 1) + LEVELS.filter((level) => probabilities[winner] > level).length;
 }
 
-function columnMeans({ rows, columns, values }: Matrix): number[] {
-  const means = new Array<number>(columns).fill(0);
-  for (let at = 0; at < values.length; at++) means[at % columns] += values[at] / rows;
-  return means;
+/** Whether the commonest class has fewer labels than a random draw would have given it, by a G-test. */
+export function isSkewed(examples: readonly Example[], shares: readonly number[]): boolean {
+  const labelled = labelShares(examples, shares.length);
+  if (labelled[argMax(shares)] > Math.max(...shares)) return false;
+  const gaps = labelled.map((share, label) => share * Math.log(share / shares[label]) || 0);
+  return 2 * examples.length * sum(gaps) > SURPRISE + 2 * (shares.length - 2);
+}
+
+/**
+ * People label what catches their eye, so a rare class may have half of the labels, and claim all the ground that no
+ * label covers. This tops up the other classes with likely members, until the examples are in proportion.
+ */
+export function withRecruits(examples: readonly Example[], votes: Matrix, shares: readonly number[], nodes: Int32Array): Example[] {
+  const labelled = labelShares(examples, shares.length);
+  const likely = reweigh(votes, shares.map((share, label) => share / labelled[label] || 0));
+  const growth = Math.max(...labelled.map((share, label) => share / shares[label] || 0));
+  const wanted = shares.map((share, label) => Math.round(examples.length * (growth * share - labelled[label])));
+  const taken = new Set(examples.map(({ node }) => node));
+  const all = [...examples];
+  for (const node of nodes) {
+    const label = argMax(rowOf(likely, node));
+    if (taken.has(node) || wanted[label]-- <= 0) continue;
+    all.push({ index: all.length, row: -1, node, label, fold: all.length % FOLDS });
+  }
+  return all;
+}
+
+/**
+ * Class-mass normalisation, by half: factors that move each class's threshold halfway from even odds to where the
+ * class would get its share of the rows. All the way would trust the shares too much.
+ */
+export function massFactors(votes: Matrix, shares: readonly number[], nodes: Int32Array): number[] {
+  const byClass = transpose(pickRows(votes, nodes));
+  return shares.map((share, label) => {
+    const ascending = rowOf(byClass, label).sort();
+    return 2 / (0.5 + ascending[Math.round((1 - share) * (nodes.length - 1))]);
+  });
 }

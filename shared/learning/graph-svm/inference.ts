@@ -1,10 +1,9 @@
 import type { Random } from '../../numbers/random.ts';
-import { estimateShares, reweigh } from './class-shares.ts';
+import { estimateShares, isSkewed, labelShares, massFactors, withRecruits } from './class-shares.ts';
 import { forestOpinion } from './forest.ts';
-import { followingDensity, selfTuningGraph } from './graph.ts';
-import { type Matrix, pickRows } from './matrix.ts';
+import { followingDensity, type Graph, selfTuningGraph } from './graph.ts';
 import { nearestNeighbours } from './neighbours.ts';
-import { bestShare, blend, type Example, type Opinion } from './opinion.ts';
+import { bestShare, blend, type Example, type Opinion, reweigh } from './opinion.ts';
 import { graphOpinion } from './propagation.ts';
 import { learnedMetric, pointsIn, type Space, whitenedMetric } from './space.ts';
 
@@ -17,14 +16,14 @@ export interface Inference extends Opinion {
 }
 
 /** The parts of the method. The ablation benchmark leaves out one at a time. */
-export const EVERY_PART = { whitenedGraph: true, learnedGraph: true, density: true, forest: true, shares: true };
+export const EVERY_PART = { whitenedGraph: true, learnedGraph: true, density: true, forest: true, recruits: true, classMass: true };
 export type Parts = typeof EVERY_PART;
 
 const NEIGHBOURS = 15;
-const SCALE_RANK = 3;
-const GRAPH_SHARE = 0.6;
-/** Leans a little towards rare classes, as the F1 score does. */
-const RARITY_POWER = 0.15;
+const SCALE_RANK = 7;
+const SHARPNESS = 2;
+const IMPORTANCE_POWER = 1.5;
+const GRAPH_SHARE = 0.7;
 
 /**
  * Propagates labels over two graphs. One measures distance after whitening, which needs no labels, but gives noise an
@@ -32,24 +31,32 @@ const RARITY_POWER = 0.15;
  */
 export function infer(space: Space, examples: Example[], classCount: number, random: Random, parts: Parts): Inference {
   const forest = forestOpinion(space.coordinates, examples, classCount, random);
-  const propagate = (metric: Float64Array): Opinion => {
-    const graph = selfTuningGraph(nearestNeighbours(pointsIn(space, metric), NEIGHBOURS, random), SCALE_RANK);
-    return graphOpinion(parts.density ? followingDensity(graph) : graph, examples, forest);
-  };
-  const [whitened, learned] = [whitenedMetric(space), learnedMetric(forest.importance, 1.5)];
-  const [byWhitened, byLearned] = [propagate(whitened), propagate(learned)];
+  const metrics = [whitenedMetric(space), learnedMetric(forest.importance, IMPORTANCE_POWER)];
+  const graphs = metrics.map((metric): Graph => {
+    const graph = selfTuningGraph(nearestNeighbours(pointsIn(space, metric, random), NEIGHBOURS, random), SCALE_RANK, SHARPNESS);
+    return parts.density ? followingDensity(graph) : graph;
+  });
+  const opinions = graphs.map((graph) => graphOpinion(graph, examples, forest));
   // The learned metric has seen every label, so the forest, whose trees have not, stands in for it.
-  const trust =
-    parts.whitenedGraph && parts.learnedGraph ? bestShare(byWhitened, forest, examples) : +parts.whitenedGraph;
-  const { votes, heldOut } = blend(blend(byWhitened, byLearned, trust), forest, parts.forest ? GRAPH_SHARE : 1);
+  const trust = parts.whitenedGraph && parts.learnedGraph ? bestShare(opinions[0], forest, examples) : +parts.whitenedGraph;
+  const combine = ([whitened, learned]: Opinion[], trees: Opinion): Opinion =>
+    blend(blend(whitened, learned, trust), trees, parts.forest ? GRAPH_SHARE : 1);
+  const metric = metrics[0].map((weight, axis) => trust * weight + (1 - trust) * metrics[1][axis]);
+  const first = combine(opinions, forest);
 
-  const counts = new Array<number>(classCount).fill(0);
-  for (const { label } of examples) counts[label]++;
-  const shares = parts.shares
-    ? estimateShares(pickRows(votes, space.nodeOf), counts)
-    : counts.map((count) => count / examples.length);
-  const factors = shares.map((share, label) => share ** (1 - RARITY_POWER) / counts[label] || 0);
-  const adjusted = (probabilities: Matrix): Matrix => reweigh(probabilities, factors);
-  const metric = whitened.map((weight, axis) => trust * weight + (1 - trust) * learned[axis]);
-  return { votes: adjusted(votes), heldOut: adjusted(heldOut), shares, metric };
+  const nodes = random.shuffle(space.nodeOf.slice());
+  const labelled = labelShares(examples, classCount);
+  const estimated = estimateShares(first, examples, nodes);
+  const conclude = ({ votes, heldOut }: Opinion, shares: number[]): Inference => {
+    const factors = parts.classMass ? massFactors(votes, shares, nodes) : shares.map(() => 1);
+    return { votes: reweigh(votes, factors), heldOut: reweigh(heldOut, factors), shares, metric };
+  };
+  if (!parts.recruits || !isSkewed(examples, estimated)) return conclude(first, labelled);
+
+  const more = withRecruits(examples, first.votes, estimated, nodes);
+  const trees = forestOpinion(space.coordinates, more, classCount, random);
+  const { votes } = combine(graphs.map((graph) => graphOpinion(graph, more, trees)), trees);
+  // The recruits were chosen with every label in view, so only the first round can be tested on withheld ones.
+  const heldOut = reweigh(first.heldOut, estimated.map((share, label) => share / labelled[label] || 0));
+  return conclude({ votes, heldOut }, estimated);
 }

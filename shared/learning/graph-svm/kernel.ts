@@ -1,14 +1,17 @@
-import { dotProducts, indices, type Matrix, pickRows } from './matrix.ts';
+import { Random } from '../../numbers/random.ts';
+import { dotProducts, indices, type Matrix, pickRows, squaredDistance, zeros } from './matrix.ts';
+import { partition } from './partition.ts';
 
-/** Beyond this exponent the kernel is under 1e-6, and counts as 0. */
-const NEGLIGIBLE = 14;
+/** Beyond this exponent the kernel is under 1e-5, and counts as 0. */
+const NEGLIGIBLE = 12;
+const CELL_SIZE = 64;
 const STEPS = 256;
 const DECAY = Float64Array.from({ length: NEGLIGIBLE * STEPS + 1 }, (_, step) => Math.exp(-step / STEPS));
 
 /** exp(-x) to within 1e-8 of its value, several times faster than Math.exp. */
 function decay(x: number): number {
   if (x >= NEGLIGIBLE) return 0;
-  const step = (x * STEPS) | 0;
+  const step = x > 0 ? (x * STEPS) | 0 : 0;
   const rest = x - step / STEPS;
   return DECAY[step] * (1 - rest + 0.5 * rest * rest);
 }
@@ -20,7 +23,7 @@ export function kernelRows(points: Matrix, gamma: number): (point: number) => Fl
   const compute = (point: number): Float32Array => {
     const { values } = dotProducts(pickRows(points, [point]), points);
     for (let other = 0; other < values.length; other++) {
-      values[other] = decay(Math.max(0, gamma * (lengths[point] + lengths[other] - 2 * values[other])));
+      values[other] = decay(gamma * (lengths[point] + lengths[other] - 2 * values[other]));
     }
     return values;
   };
@@ -30,24 +33,40 @@ export function kernelRows(points: Matrix, gamma: number): (point: number) => Fl
   };
 }
 
-/** For each point, the weighted sum of its Gaussian kernel values with the centres. */
+/**
+ * For each point, the weighted sum of its Gaussian kernel values with the centres. Points are taken in cells of near
+ * ones, and each cell skips the centres that are too far away to count, so the sums do not depend on the cells.
+ */
 export function kernelSums(points: Matrix, centres: Matrix, weights: Float64Array, gamma: number): Float64Array {
   const sums = new Float64Array(points.rows);
   const centreLengths = squaredLengths(centres);
-  const all = indices(points.rows);
-  for (let first = 0; first < points.rows; first += 64) {
-    const block = pickRows(points, all.subarray(first, first + 64));
+  const near = new Int32Array(centres.rows);
+  for (const cell of partition(points, indices(points.rows), CELL_SIZE, new Random(0))) {
+    const block = pickRows(points, cell);
+    const middle = meanOf(block);
+    const radius = Math.sqrt(cell.reduce((most, _, row) => Math.max(most, squaredDistance(block, row, middle, 0)), 0));
+    const reach = (radius + Math.sqrt(NEGLIGIBLE / gamma)) ** 2;
+    let count = 0;
+    for (let centre = 0; centre < centres.rows; centre++) {
+      if (squaredDistance(centres, centre, middle, 0) < reach) near[count++] = centre;
+    }
     const lengths = squaredLengths(block);
-    const { values } = dotProducts(block, centres);
+    const { values } = dotProducts(block, pickRows(centres, near.subarray(0, count)));
     for (let row = 0, at = 0; row < block.rows; row++) {
       let sum = 0;
-      for (let centre = 0; centre < centres.rows; centre++) {
-        sum += weights[centre] * decay(gamma * (lengths[row] + centreLengths[centre] - 2 * values[at++]));
+      for (let place = 0; place < count; place++) {
+        sum += weights[near[place]] * decay(gamma * (lengths[row] + centreLengths[near[place]] - 2 * values[at++]));
       }
-      sums[first + row] = sum;
+      sums[cell[row]] = sum;
     }
   }
   return sums;
+}
+
+function meanOf({ rows, columns, values }: Matrix): Matrix {
+  const mean = zeros(1, columns);
+  for (let at = 0; at < values.length; at++) mean.values[at % columns] += values[at] / rows;
+  return mean;
 }
 
 function squaredLengths({ rows, columns, values }: Matrix): Float64Array {

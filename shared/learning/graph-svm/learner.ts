@@ -38,8 +38,8 @@ export interface Classification {
 }
 
 /** The SVM's C for a propagated label of full confidence, and for a given one. */
-const PROPAGATED_COST = 3;
-const GIVEN_COST = 9;
+const PROPAGATED_COST = 20;
+const GIVEN_COST = 100;
 /** Points in doubt would all become support vectors, and teach nothing. */
 const LEAST_CONFIDENCE = 0.1;
 
@@ -66,7 +66,7 @@ export function train(features: Matrix, labels: Int32Array, seed: number, parts:
     verdicts[row] = argMax(rowOf(heldOut, index));
   }
 
-  const axes = listsOf(axesOf(space, metric));
+  const axes = listsOf(axesOf(space, metric, random));
   const points = dotProducts(space.points, matrixOf(axes));
   const gamma = kernelGamma(points, random);
   const machines = Array.from(indices(classCount).subarray(classCount === 2 ? 1 : 0), (wanted) => {
@@ -101,9 +101,9 @@ export function classify({ scaling, axes, machines }: GraphSvm, features: Matrix
   return { classes, scores };
 }
 
-/** Makes the kernel about as wide as the gaps in a sample of the points, so that it follows detail but not noise. */
+/** Makes the kernel a little wider than the gaps in a sample of the points, so that it follows detail but not noise. */
 function kernelGamma(points: Matrix, random: Random): number {
   const sample = pickRows(points, random.shuffle(indices(points.rows)).subarray(0, 1000));
   const { squaredDistances } = nearestNeighbours(sample, 5, random);
-  return (2 * squaredDistances.length) / squaredDistances.reduce((a, b) => a + b, 1e-9);
+  return (0.5 * squaredDistances.length) / squaredDistances.reduce((a, b) => a + b, 1e-9);
 }

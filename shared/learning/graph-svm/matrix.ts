@@ -20,7 +20,10 @@ export function rowOf({ columns, values }: Matrix, row: number): Float32Array {
 
 export function pickRows(matrix: Matrix, rows: ArrayLike<number>): Matrix {
   const picked = zeros(rows.length, matrix.columns);
-  for (let at = 0; at < rows.length; at++) picked.values.set(rowOf(matrix, rows[at]), at * matrix.columns);
+  const { columns, values } = matrix;
+  for (let at = 0, to = 0; at < rows.length; at++) {
+    for (let from = rows[at] * columns, end = from + columns; from < end; from++) picked.values[to++] = values[from];
+  }
   return picked;
 }
 

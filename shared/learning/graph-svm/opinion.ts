@@ -1,5 +1,5 @@
 import type { Random } from '../../numbers/random.ts';
-import { indices, type Matrix } from './matrix.ts';
+import { indices, type Matrix, zeros } from './matrix.ts';
 
 export const UNLABELLED = -1;
 export const FOLDS = 5;
@@ -51,4 +51,17 @@ export function bestShare(a: Opinion, b: Opinion, examples: readonly Example[]):
   );
   const weights = fits.map((fit) => Math.exp(fit - Math.max(...fits)));
   return weights.reduce((total, weight, at) => total + weight * SHARES[at], 0) / weights.reduce((x, y) => x + y);
+}
+
+/** Probabilities after each class has become `factors` times as likely. */
+export function reweigh({ rows, columns, values }: Matrix, factors: readonly number[]): Matrix {
+  const weighed = zeros(rows, columns);
+  for (let first = 0; first < values.length; first += columns) {
+    let total = 0;
+    for (let label = 0; label < columns; label++) total += values[first + label] * factors[label];
+    for (let label = 0; label < columns; label++) {
+      weighed.values[first + label] = (values[first + label] * factors[label]) / total || 0;
+    }
+  }
+  return weighed;
 }

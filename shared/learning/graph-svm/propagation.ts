@@ -1,62 +1,81 @@
 import type { Graph } from './graph.ts';
-import { type Matrix, rowOf, zeros } from './matrix.ts';
-import { type Example, FOLDS, type Opinion } from './opinion.ts';
+import { type Example, FOLDS, type Opinion, reweigh } from './opinion.ts';
 
-/** The share of what reaches a node that it passes on. A labelled node stands partly in other labels' way. */
-const PASSED_ON = 0.99;
-const PASSED_ON_BY_LABELLED = 0.5;
-const SWEEPS = 30;
+const LEAK_PER_LABEL_SHARE = 1.2;
+const MOST_LEAK = 0.2;
+/** Where less than this share of the usual amount arrives, the graph has nothing to say. */
+const FAINT = 1e-4;
+const TOLERANCE = 1e-3;
+const MOST_STEPS = 200;
 
-/** Spreads each class's labels along the graph. A point's probabilities are the shares of what reaches it. */
+/**
+ * Spreads each class's labels along the graph (Zhou et al., 2004). A point's probabilities are the shares of what
+ * reaches it, or `fallback`'s if nothing does. The fewer the labels, the less leaks away, and the further they reach.
+ */
 export function graphOpinion(graph: Graph, examples: readonly Example[], fallback: Opinion): Opinion {
+  const { nodes } = graph;
   const classCount = fallback.votes.columns;
-  const sources = zeros(graph.nodes, FOLDS * classCount);
-  const passes = new Float32Array(graph.nodes).fill(PASSED_ON);
-  for (const { node, label, fold } of examples) {
-    rowOf(sources, node)[fold * classCount + label] += 1;
-    passes[node] = PASSED_ON_BY_LABELLED;
-  }
-  const reached = diffuse(graph, sources, passes, SWEEPS);
-  const sharesAt = (node: number, withheld: number, otherwise: Float32Array, shares: Float32Array): void => {
-    let total = 1e-20;
+  const leak = Math.min(MOST_LEAK, (LEAK_PER_LABEL_SHARE * examples.length) / nodes);
+  const degrees = degreesOf(graph);
+  const leaks = degrees.map((degree) => leak * degree);
+  const faint = (FAINT * examples.length) / nodes / leak;
+  const [votes, heldOut] = [fallback.votes, fallback.heldOut].map((matrix) => ({
+    ...matrix,
+    values: matrix.values.map((probability) => faint * probability),
+  }));
+  // Spreading is linear, so each fold is spread once, and counts for every point but its own examples.
+  for (let fold = 0; fold < FOLDS; fold++) {
     for (let label = 0; label < classCount; label++) {
-      shares[label] = 1e-20 * otherwise[label];
-      for (let fold = 0; fold < FOLDS; fold++) {
-        if (fold !== withheld) shares[label] += reached.values[(node * FOLDS + fold) * classCount + label];
+      const sources = new Float64Array(nodes);
+      for (const example of examples) {
+        if (example.fold === fold && example.label === label) sources[example.node] += Math.sqrt(degrees[example.node]);
       }
-      total += shares[label];
+      const reached = diffuse(graph, sources, leaks);
+      for (let node = 0; node < nodes; node++) votes.values[node * classCount + label] += Math.max(0, reached[node]);
+      for (const { index, node, fold: own } of examples) {
+        if (own !== fold) heldOut.values[index * classCount + label] += Math.max(0, reached[node]);
+      }
     }
-    for (let label = 0; label < classCount; label++) shares[label] /= total - 1e-20 || 1;
-  };
-  const [votes, heldOut] = [zeros(graph.nodes, classCount), zeros(examples.length, classCount)];
-  for (let node = 0; node < graph.nodes; node++) sharesAt(node, -1, rowOf(fallback.votes, node), rowOf(votes, node));
-  for (const { index, node, fold } of examples)
-    sharesAt(node, fold, rowOf(fallback.heldOut, index), rowOf(heldOut, index));
-  return { votes, heldOut };
+  }
+  const even = new Array<number>(classCount).fill(1);
+  return { votes: reweigh(votes, even), heldOut: reweigh(heldOut, even) };
 }
 
-/** Gauss-Seidel sweeps towards: each node's value = its source + `passes` times its neighbours' weighted mean. */
-export function diffuse(
-  { nodes, starts, targets, weights }: Graph,
-  sources: Matrix,
-  passes: Float32Array,
-  sweeps: number,
-): Matrix {
-  const { columns } = sources;
-  const values = sources.values.slice();
-  for (let sweep = 0; sweep < sweeps; sweep++) {
-    for (let node = 0; node < nodes; node++) {
-      const end = starts[node + 1];
-      for (let column = 0; column < columns; column++) {
-        let inflow = 0;
-        let degree = 0;
-        for (let at = starts[node]; at < end; at++) {
-          inflow += weights[at] * values[targets[at] * columns + column];
-          degree += weights[at];
-        }
-        values[node * columns + column] = sources.values[node * columns + column] + (passes[node] * inflow) / degree;
-      }
+/** Solves (D + leaks - W) x = sources by conjugate gradients, with the diagonal as the preconditioner. */
+export function diffuse(graph: Graph, sources: Float64Array, leaks: Float64Array): Float64Array {
+  const { nodes, starts, targets, weights } = graph;
+  const diagonal = degreesOf(graph).map((degree, node) => degree + leaks[node]);
+  const [solution, direction, image] = [0, 1, 2].map(() => new Float64Array(nodes));
+  const residual = sources.slice();
+  let [goal, previousError] = [0, Number.POSITIVE_INFINITY];
+  for (let step = 0; step < MOST_STEPS; step++) {
+    let error = 0;
+    for (let node = 0; node < nodes; node++) error += (residual[node] * residual[node]) / diagonal[node];
+    if (step === 0) goal = TOLERANCE ** 2 * error;
+    if (error <= goal) break;
+    const carried = error / previousError;
+    for (let node = 0; node < nodes; node++) direction[node] = residual[node] / diagonal[node] + carried * direction[node];
+    let curvature = 0;
+    for (let node = 0, at = 0; node < nodes; node++) {
+      let value = diagonal[node] * direction[node];
+      for (const end = starts[node + 1]; at < end; at++) value -= weights[at] * direction[targets[at]];
+      image[node] = value;
+      curvature += value * direction[node];
     }
+    const length = error / curvature;
+    for (let node = 0; node < nodes; node++) {
+      solution[node] += length * direction[node];
+      residual[node] -= length * image[node];
+    }
+    previousError = error;
   }
-  return { ...sources, values };
+  return solution;
+}
+
+function degreesOf({ nodes, starts, weights }: Graph): Float64Array {
+  const degrees = new Float64Array(nodes);
+  for (let node = 0; node < nodes; node++) {
+    for (let at = starts[node]; at < starts[node + 1]; at++) degrees[node] += weights[at];
+  }
+  return degrees;
 }

@@ -1,9 +1,10 @@
 import { UserError } from '../../errors.ts';
+import { sum } from '../../numbers/lists.ts';
 import type { Random } from '../../numbers/random.ts';
 import { distinctRows } from './distinct.ts';
-import { dotProducts, indices, type Matrix, pickRows, rowOf, zeros } from './matrix.ts';
+import { dotProducts, indices, type Matrix, pickRows, rowOf, transpose, zeros } from './matrix.ts';
 import { type ColumnScaling, fitScaling, scale } from './scaling.ts';
-import { whiteningAxes } from './whitening.ts';
+import { principalAxes } from './principal-axes.ts';
 
 /** A table's distinct rows as points, and the axes along which they may be compared. */
 export interface Space {
@@ -17,6 +18,12 @@ export interface Space {
   /** Each point's place along each of `axes`. */
   coordinates: Matrix;
 }
+
+/** Keeps directions that hardly vary from being blown up to full size by whitening. */
+const VARIANCE_FLOOR = 0.01;
+const MOST_WEIGHED_AXES = 64;
+const MOST_DIMENSIONS = 32;
+const KEPT_VARIANCE = 0.99;
 
 export function spaceOf(features: Matrix, random: Random): Space {
   const scaling = fitScaling(features);
@@ -37,6 +44,17 @@ export function spaceOf(features: Matrix, random: Random): Space {
   return { scaling, points, nodeOf, axes, coordinates };
 }
 
+/**
+ * Axes along which the points are uncorrelated and of equal spread. On logarithms these are ratios, such as bytes per
+ * packet, which a dozen columns that all say "a long flow" would otherwise drown.
+ */
+function whiteningAxes(points: Matrix, random: Random): Matrix {
+  const { axes, variances } = principalAxes(points, VARIANCE_FLOOR, random);
+  const whitening = stretchRows(axes, (axis) => 1 / Math.sqrt(variances[axis]));
+  // Turned back, each axis is one column with what the others explain taken out, which suits decision trees.
+  return axes.rows === axes.columns ? dotProducts(transpose(axes), transpose(whitening)) : whitening;
+}
+
 /** A metric gives each axis its share of the squared distance. This one shares it equally among the whitening axes. */
 export function whitenedMetric({ points, axes }: Space): Float64Array {
   return new Float64Array(axes.rows).fill(1 / (axes.rows - points.columns), points.columns);
@@ -49,19 +67,26 @@ export function learnedMetric(importance: Float64Array, power: number): Float64A
   return weights.map((weight) => weight / total);
 }
 
-const MOST_AXES = 32;
-
-/** The metric's weightiest axes, stretched so that plain distance along them is the metric's. */
-export function axesOf({ axes }: Space, metric: Float64Array): Matrix {
+/** As few axes as will do, such that plain distance along them is the metric's. */
+export function axesOf({ points, axes }: Space, metric: Float64Array, random: Random): Matrix {
   const weightiest = indices(axes.rows)
     .filter((axis) => metric[axis] > 0)
     .sort((a, b) => metric[b] - metric[a] || a - b)
-    .subarray(0, MOST_AXES);
-  const picked = pickRows(axes, weightiest);
-  const stretch = (at: number): number => Math.sqrt(metric[weightiest[Math.floor(at / axes.columns)]]);
-  return { ...picked, values: picked.values.map((value, at) => value * stretch(at)) };
+    .subarray(0, MOST_WEIGHED_AXES);
+  const stretched = stretchRows(pickRows(axes, weightiest), (at) => Math.sqrt(metric[weightiest[at]]));
+  const sample = pickRows(points, random.shuffle(indices(points.rows)).subarray(0, 4000));
+  const principal = principalAxes(dotProducts(sample, stretched), 1e-5, random);
+  const total = sum(principal.variances);
+  const kept = indices(Math.min(principal.axes.rows, MOST_DIMENSIONS)).filter(
+    (axis) => sum(principal.variances.slice(0, axis)) < KEPT_VARIANCE * total,
+  );
+  return dotProducts(pickRows(principal.axes, kept), transpose(stretched));
 }
 
-export function pointsIn(space: Space, metric: Float64Array): Matrix {
-  return dotProducts(space.points, axesOf(space, metric));
+export function pointsIn(space: Space, metric: Float64Array, random: Random): Matrix {
+  return dotProducts(space.points, axesOf(space, metric, random));
+}
+
+function stretchRows(matrix: Matrix, factorOf: (row: number) => number): Matrix {
+  return { ...matrix, values: matrix.values.map((value, at) => value * factorOf(Math.floor(at / matrix.columns))) };
 }

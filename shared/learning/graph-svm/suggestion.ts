@@ -33,7 +33,7 @@ export function suggest(features: Matrix, labels: Int32Array, count: number, see
     .filter((node) => doubt[node] > 0)
     .sort((a, b) => keys[a] - keys[b])
     .subarray(0, Math.max(CANDIDATES, count));
-  const points = pickRows(pointsIn(space, inference?.metric ?? whitenedMetric(space)), candidates);
+  const points = pickRows(pointsIn(space, inference?.metric ?? whitenedMetric(space), random), candidates);
   const weights = Float64Array.from(candidates, (node) =>
     Math.max(doubt[node], 1 / keys[candidates[candidates.length - 1]]),
   );
