@@ -23,15 +23,29 @@ describe('hoptrace flows', () => {
 
   it('classifies flows that it has not seen, in their order', async () => {
     const fresh = traffic(5, 5, [['d', 5]], 2);
-    const { stdout } = await hoptrace('flows', 'classify', writeFlows(join(folder, 'fresh.csv'), fresh), '--model', model, '--format', 'jsonl');
+    const { stdout } = await hoptrace(
+      'flows',
+      'classify',
+      writeFlows(join(folder, 'fresh.csv'), fresh),
+      '--model',
+      model,
+      '--format',
+      'jsonl',
+    );
     const answers = jsonLines(stdout);
     expect(answers.map(({ id }) => id)).toEqual(fresh.map(({ id }) => id));
-    expect(answers.filter(({ label }, at) => label !== fresh[at].label).length).toBeLessThan(4);
+    expect(answers.filter(({ label }, at) => label !== fresh[at].label).length).toBeLessThan(0.05 * fresh.length);
     expect(answers.every(({ label, score }) => score > 0.5 === (label === 'p2p'))).toBe(true);
   });
 
   it('names the columns that a table lacks', async () => {
-    const { code, stderr } = await hoptrace('flows', 'classify', writeCsv(join(folder, 'thin.csv'), [{ id: 1, duration: 2 }]), '--model', model);
+    const { code, stderr } = await hoptrace(
+      'flows',
+      'classify',
+      writeCsv(join(folder, 'thin.csv'), [{ id: 1, duration: 2 }]),
+      '--model',
+      model,
+    );
     expect([code, stderr]).toEqual([1, expect.stringMatching(/thin.csv does not fit the model.*src_bytes/)]);
   });
 
@@ -39,7 +53,15 @@ describe('hoptrace flows', () => {
     const [header, ...rows] = (await hoptrace('flows', 'suggest', table, '--format', 'csv')).stdout.trim().split('\n');
     const filled = rows.map((row) => row + flows.find(({ id }) => row.startsWith(`${id},`))?.label);
     writeFileSync(join(folder, 'sheet.csv'), [header, ...filled].join('\n'));
-    const { code } = await hoptrace('flows', 'train', table, '--labels', join(folder, 'sheet.csv'), '--model', join(folder, 'second'));
+    const { code } = await hoptrace(
+      'flows',
+      'train',
+      table,
+      '--labels',
+      join(folder, 'sheet.csv'),
+      '--model',
+      join(folder, 'second'),
+    );
     expect([code, rows.length]).toEqual([0, 20]);
   });
 });

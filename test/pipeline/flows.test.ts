@@ -16,8 +16,10 @@ function officeWithFlows() {
   const office = smallOffice();
   return {
     ...office,
-    saveFlows: (name: string, flows: readonly SimulatedFlow[]) => writeFlows(join(office.logs, 'flows', `${name}.csv`), flows),
-    saveLabels: (flows: readonly { id: string; label: string }[]) => writeLabels(join(office.logs, 'labels/labels.csv'), flows),
+    saveFlows: (name: string, flows: readonly SimulatedFlow[]) =>
+      writeFlows(join(office.logs, 'flows', `${name}.csv`), flows),
+    saveLabels: (flows: readonly { id: string; label: string }[]) =>
+      writeLabels(join(office.logs, 'labels/labels.csv'), flows),
     remarks: async () => (await office.run({ config })).remarks.map(({ text }) => text).join('\n'),
     hosts: async () => (await office.alerts()).filter(({ kind }) => kind === 'p2p').map(({ host, day }) => [host, day]),
     modelId: async () => (await (await ModelFolder.open(join(office.store, 'models/flows'))).load())?.id,
@@ -28,7 +30,12 @@ const date = (day: number) => formatDay(FIRST_DAY + day);
 
 describe('flows in the pipeline', () => {
   it('alerts once for each spell, with no logins, the same in one run as in any order of nights', async () => {
-    const flows = traffic(0, 3, [['c', 0], ['c', 1], ['d', 0], ['d', 3]]);
+    const flows = traffic(0, 3, [
+      ['c', 0],
+      ['c', 1],
+      ['d', 0],
+      ['d', 3],
+    ]);
     const [whole, nightly] = [officeWithFlows(), officeWithFlows()];
     for (const office of [whole, nightly]) office.saveLabels(someOfEach(flows));
     whole.saveFlows('all', flows);
@@ -38,7 +45,11 @@ describe('flows in the pipeline', () => {
       for (const day of days) nightly.saveFlows(`day${day}`, byDay.get(day) ?? []);
       await nightly.remarks();
     }
-    expect((await whole.hosts()).sort()).toEqual([['c', date(0)], ['d', date(0)], ['d', date(3)]]);
+    expect((await whole.hosts()).sort()).toEqual([
+      ['c', date(0)],
+      ['d', date(0)],
+      ['d', date(3)],
+    ]);
     expect(await nightly.alerts()).toEqual(await whole.alerts());
   });
 
@@ -78,15 +89,25 @@ describe('flows in the pipeline', () => {
 
   it('is not fooled by a burst, a busy host or a copied file, and withdraws an alert when its file is corrected', async () => {
     const office = officeWithFlows();
-    const flows = traffic(0, 0, [['c', 0], ['burst', 0], ['busy', 0], ['few', 0]])
+    const flows = traffic(0, 0, [
+      ['c', 0],
+      ['burst', 0],
+      ['busy', 0],
+      ['few', 0],
+    ])
       .map((flow) => (flow.src === 'burst' ? { ...flow, timeMs: FIRST_DAY * DAY_MS + (flow.timeMs % HOUR_MS) } : flow))
       .filter(({ src }, at) => src !== 'few' || at % 3 === 0);
     const ordinary = flows.filter(({ label }) => label === 'other');
-    const crowd = flows.filter(({ src }) => src === 'busy').flatMap(({ timeMs, id }, at) =>
-      [0, 1, 2, 3, 4].map((copy) => ({ ...ordinary[at + copy], id: `${id}-${copy}`, src: 'busy', timeMs })),
-    );
+    const crowd = flows
+      .filter(({ src }) => src === 'busy')
+      .flatMap(({ timeMs, id }, at) =>
+        [0, 1, 2, 3, 4].map((copy) => ({ ...ordinary[at + copy], id: `${id}-${copy}`, src: 'busy', timeMs })),
+      );
     office.saveFlows('flows', [...flows, ...crowd]);
-    office.saveFlows('copy', flows.filter(({ src }) => src === 'few'));
+    office.saveFlows(
+      'copy',
+      flows.filter(({ src }) => src === 'few'),
+    );
     office.saveLabels(someOfEach(flows.filter(({ src }) => src !== 'c')));
     writeCsv(join(office.logs, 'flows/other-kind.csv'), [{ time: `${date(0)}T01:00:00Z`, src: 'a', jitter: 3 }]);
     expect(await office.remarks()).toMatch(/other-kind.csv does not fit the model/);

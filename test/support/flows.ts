@@ -11,7 +11,12 @@ export function traffic(first: number, last: number, spells: [host: string, day:
     hosts: [...'abcdefghijklmnopqrst'],
     firstDay: FIRST_DAY + first,
     lastDay: FIRST_DAY + last,
-    spells: spells.map(([host, day]) => ({ host, fromMs: (FIRST_DAY + day) * DAY_MS + 2 * HOUR_MS, hours: 6, flows: 40 })),
+    spells: spells.map(([host, day]) => ({
+      host,
+      fromMs: (FIRST_DAY + day) * DAY_MS + 2 * HOUR_MS,
+      hours: 6,
+      flows: 40,
+    })),
     seed,
   }).map((flow) => ({ ...flow, id: `${seed}-${flow.id}` }));
 }
@@ -27,7 +32,13 @@ export function writeCsv(path: string, records: readonly object[]) {
 }
 
 export const writeFlows = (path: string, flows: readonly SimulatedFlow[]) =>
-  writeCsv(path, flows.map(({ timeMs, label: _, ...flow }) => ({ time: formatTime(timeMs), ...flow })));
+  writeCsv(
+    path,
+    flows.map(({ timeMs, label: _, ...flow }) => ({ time: formatTime(timeMs), ...flow })),
+  );
 
 export const writeLabels = (path: string, flows: readonly { id: string; label: string }[]) =>
-  writeCsv(path, flows.map(({ id, label }) => ({ id, label })));
+  writeCsv(
+    path,
+    flows.map(({ id, label }) => ({ id, label })),
+  );

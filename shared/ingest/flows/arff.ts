@@ -1,6 +1,7 @@
 import { UserError } from '../../errors.ts';
 import type { Layout } from '../containers/container.ts';
 import { csvLayout } from '../containers/delimited.ts';
+import { KIND } from '../kinds.ts';
 
 const ATTRIBUTE = /^\s*@attribute\s+(?:'([^']*)'|"([^"]*)"|(\S+))\s+(\S)/i;
 
@@ -15,5 +16,16 @@ export function arffLayout(head: string): Layout | undefined {
     return type ? [{ name: single ?? double ?? bare, nominal: type === '{' }] : [];
   });
   const names = attributes.map(({ name, nominal }, at) => (nominal && at === attributes.length - 1 ? 'label' : name));
-  return csvLayout({ delimiter: ',', skip, names });
+  return withComments(csvLayout({ delimiter: ',', skip, names }));
+}
+
+function withComments(layout: Layout): Layout {
+  return {
+    ...layout,
+    async scan(request) {
+      const wanted = [...request.wanted, layout.columns[0]];
+      const flaw = `CASE WHEN starts_with(c${wanted.length - 1}, '%') THEN ${KIND.blank} ELSE flaw END`;
+      return `SELECT * REPLACE (${flaw} AS flaw) FROM (${await layout.scan({ ...request, wanted })})`;
+    },
+  };
 }

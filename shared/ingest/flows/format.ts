@@ -32,5 +32,3 @@ export interface FlowTable {
 export function plainId(id: string): string {
   return `CASE WHEN ends_with(${id}, '.0') THEN regexp_replace(${id}, '^(\\d+)\\.0$', '\\1') ELSE ${id} END`;
 }
-
-export { fieldKey as columnKey } from '../fields.ts';

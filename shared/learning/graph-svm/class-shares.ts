@@ -35,14 +35,21 @@ export function estimateShares(opinion: Opinion, examples: readonly Example[], n
 
   let shares = labelled;
   for (let step = 0; step < STEPS; step++) {
-    const claims = transpose(reweigh(votes, shares.map((share, label) => share / labelled[label] || 0)));
+    const claims = transpose(
+      reweigh(
+        votes,
+        shares.map((share, label) => share / labelled[label] || 0),
+      ),
+    );
     const joint = withheld.map((counts, label) => {
       const [claimed, expected] = [rowOf(claims, label), counts.slice()];
       const weight = SELF_BELIEF / (sum(claimed) + 1e-9);
       for (let row = 0; row < bins.length; row++) expected[bins[row]] += weight * claimed[row];
       return expected.map((count) => (shares[label] * count) / (sum(counts) + SELF_BELIEF));
     });
-    shares = joint.map((own) => sum(seen.map((share, bin) => (share * own[bin]) / sum(joint.map((each) => each[bin])) || 0)));
+    shares = joint.map((own) =>
+      sum(seen.map((share, bin) => (share * own[bin]) / sum(joint.map((each) => each[bin])) || 0)),
+    );
   }
   const bounded = shares.map((share, label) => Math.max(share, labelled[label] / MOST_GROWTH));
   return bounded.map((share) => share / sum(bounded));
@@ -65,9 +72,17 @@ export function isSkewed(examples: readonly Example[], shares: readonly number[]
  * People label what catches their eye, so a rare class may have half of the labels, and claim all the ground that no
  * label covers. This tops up the other classes with likely members, until the examples are in proportion.
  */
-export function withRecruits(examples: readonly Example[], votes: Matrix, shares: readonly number[], nodes: Int32Array): Example[] {
+export function withRecruits(
+  examples: readonly Example[],
+  votes: Matrix,
+  shares: readonly number[],
+  nodes: Int32Array,
+): Example[] {
   const labelled = labelShares(examples, shares.length);
-  const likely = reweigh(votes, shares.map((share, label) => share / labelled[label] || 0));
+  const likely = reweigh(
+    votes,
+    shares.map((share, label) => share / labelled[label] || 0),
+  );
   const growth = Math.max(...labelled.map((share, label) => share / shares[label] || 0));
   const wanted = shares.map((share, label) => Math.round(examples.length * (growth * share - labelled[label])));
   const taken = new Set(examples.map(({ node }) => node));

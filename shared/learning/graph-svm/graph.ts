@@ -18,7 +18,11 @@ const LEAST_WEIGHT = 1e-6;
  * Joins each point to its neighbours with the self-tuning kernel exp(-sharpness d² / (σi σj)), where σ is the distance to a
  * point's `scaleRank`th neighbour (Zelnik-Manor and Perona, 2004).
  */
-export function selfTuningGraph({ count, rows, squaredDistances }: Neighbours, scaleRank: number, sharpness: number): Graph {
+export function selfTuningGraph(
+  { count, rows, squaredDistances }: Neighbours,
+  scaleRank: number,
+  sharpness: number,
+): Graph {
   const nodes = rows.length / count;
   const scales = new Float64Array(nodes).map((_, node) =>
     Math.max(SMALLEST_SCALE, Math.sqrt(squaredDistances[node * count + Math.min(scaleRank, count) - 1])),
@@ -39,7 +43,10 @@ export function selfTuningGraph({ count, rows, squaredDistances }: Neighbours, s
   };
   for (let at = 0; at < rows.length; at++) {
     const from = Math.floor(at / count);
-    const weight = Math.max(LEAST_WEIGHT, Math.exp((-sharpness * squaredDistances[at]) / (scales[from] * scales[rows[at]])));
+    const weight = Math.max(
+      LEAST_WEIGHT,
+      Math.exp((-sharpness * squaredDistances[at]) / (scales[from] * scales[rows[at]])),
+    );
     link(from, rows[at], weight);
     if (oneWay[at]) link(rows[at], from, weight);
   }

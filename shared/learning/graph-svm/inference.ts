@@ -16,7 +16,14 @@ export interface Inference extends Opinion {
 }
 
 /** The parts of the method. The ablation benchmark leaves out one at a time. */
-export const EVERY_PART = { whitenedGraph: true, learnedGraph: true, density: true, forest: true, recruits: true, classMass: true };
+export const EVERY_PART = {
+  whitenedGraph: true,
+  learnedGraph: true,
+  density: true,
+  forest: true,
+  recruits: true,
+  classMass: true,
+};
 export type Parts = typeof EVERY_PART;
 
 const NEIGHBOURS = 15;
@@ -33,12 +40,17 @@ export function infer(space: Space, examples: Example[], classCount: number, ran
   const forest = forestOpinion(space.coordinates, examples, classCount, random);
   const metrics = [whitenedMetric(space), learnedMetric(forest.importance, IMPORTANCE_POWER)];
   const graphs = metrics.map((metric): Graph => {
-    const graph = selfTuningGraph(nearestNeighbours(pointsIn(space, metric, random), NEIGHBOURS, random), SCALE_RANK, SHARPNESS);
+    const graph = selfTuningGraph(
+      nearestNeighbours(pointsIn(space, metric, random), NEIGHBOURS, random),
+      SCALE_RANK,
+      SHARPNESS,
+    );
     return parts.density ? followingDensity(graph) : graph;
   });
   const opinions = graphs.map((graph) => graphOpinion(graph, examples, forest));
   // The learned metric has seen every label, so the forest, whose trees have not, stands in for it.
-  const trust = parts.whitenedGraph && parts.learnedGraph ? bestShare(opinions[0], forest, examples) : +parts.whitenedGraph;
+  const trust =
+    parts.whitenedGraph && parts.learnedGraph ? bestShare(opinions[0], forest, examples) : +parts.whitenedGraph;
   const combine = ([whitened, learned]: Opinion[], trees: Opinion): Opinion =>
     blend(blend(whitened, learned, trust), trees, parts.forest ? GRAPH_SHARE : 1);
   const metric = metrics[0].map((weight, axis) => trust * weight + (1 - trust) * metrics[1][axis]);
@@ -55,8 +67,14 @@ export function infer(space: Space, examples: Example[], classCount: number, ran
 
   const more = withRecruits(examples, first.votes, estimated, nodes);
   const trees = forestOpinion(space.coordinates, more, classCount, random);
-  const { votes } = combine(graphs.map((graph) => graphOpinion(graph, more, trees)), trees);
+  const { votes } = combine(
+    graphs.map((graph) => graphOpinion(graph, more, trees)),
+    trees,
+  );
   // The recruits were chosen with every label in view, so only the first round can be tested on withheld ones.
-  const heldOut = reweigh(first.heldOut, estimated.map((share, label) => share / labelled[label] || 0));
+  const heldOut = reweigh(
+    first.heldOut,
+    estimated.map((share, label) => share / labelled[label] || 0),
+  );
   return conclude({ votes, heldOut }, estimated);
 }

@@ -34,4 +34,3 @@ function selectSmallest(keys: Float64Array, rows: Int32Array, count: number): vo
     if (count < i) high = j;
   }
 }
-

@@ -54,7 +54,8 @@ export function diffuse(graph: Graph, sources: Float64Array, leaks: Float64Array
     if (step === 0) goal = TOLERANCE ** 2 * error;
     if (error <= goal) break;
     const carried = error / previousError;
-    for (let node = 0; node < nodes; node++) direction[node] = residual[node] / diagonal[node] + carried * direction[node];
+    for (let node = 0; node < nodes; node++)
+      direction[node] = residual[node] / diagonal[node] + carried * direction[node];
     let curvature = 0;
     for (let node = 0, at = 0; node < nodes; node++) {
       let value = diagonal[node] * direction[node];

@@ -3,8 +3,8 @@ import { sum } from '../../numbers/lists.ts';
 import type { Random } from '../../numbers/random.ts';
 import { distinctRows } from './distinct.ts';
 import { dotProducts, indices, type Matrix, pickRows, rowOf, transpose, zeros } from './matrix.ts';
-import { type ColumnScaling, fitScaling, scale } from './scaling.ts';
 import { principalAxes } from './principal-axes.ts';
+import { type ColumnScaling, fitScaling, scale } from './scaling.ts';
 
 /** A table's distinct rows as points, and the axes along which they may be compared. */
 export interface Space {

@@ -27,10 +27,20 @@ async function read(...contents: (string | Buffer)[]) {
   return { ...tables[0], rows, features, problems: [...problems.values()] };
 }
 
-const lines = (...all: (string | object)[]) => `${all.map((line) => (typeof line === 'string' ? line : JSON.stringify(line))).join('\n')}\n`;
+const lines = (...all: (string | object)[]) =>
+  `${all.map((line) => (typeof line === 'string' ? line : JSON.stringify(line))).join('\n')}\n`;
 
 const TIME = new Date('2025-03-01T10:00:00Z');
-const CONNECTION = { time: TIME, src: '10.0.0.1', dst: '8.8.8.8', duration: 2, src_bytes: 300, src_packets: 3, src_bytes_per_packet: 100, is_udp: 1 };
+const CONNECTION = {
+  time: TIME,
+  src: '10.0.0.1',
+  dst: '8.8.8.8',
+  duration: 2,
+  src_bytes: 300,
+  src_packets: 3,
+  src_bytes_per_packet: 100,
+  is_udp: 1,
+};
 
 describe('feature tables', () => {
   it('reads CICFlowMeter, and keeps addresses, ports and labels out of the features', async () => {
@@ -50,9 +60,19 @@ describe('feature tables', () => {
   });
 
   it('reads ARFF, with its last attribute as the label', async () => {
-    const header = ['% flows', '@RELATION flows,,', "@ATTRIBUTE 'mean gap' NUMERIC,,", '@attribute size real', '@ATTRIBUTE class1 {A,B}', '@DATA,,'];
+    const header = [
+      '% flows',
+      '@RELATION flows,,',
+      "@ATTRIBUTE 'mean gap' NUMERIC,,",
+      '@attribute size real',
+      '@ATTRIBUTE class1 {A,B}',
+      '@DATA,,',
+    ];
     const { rows, faults } = await read(gzipSync(lines(...header, "1.5,?,'A'", '% a remark', '2,3,?')));
-    expect(rows).toMatchObject([{ 'mean gap': 1.5, size: null, label: 'A' }, { size: 3, label: null }]);
+    expect(rows).toMatchObject([
+      { 'mean gap': 1.5, size: null, label: 'A' },
+      { size: 3, label: null },
+    ]);
     expect(faults).toEqual([]);
   });
 
@@ -70,7 +90,12 @@ describe('feature tables', () => {
 
   it('rejects a bad row by file, row and column, and keeps the rest', async () => {
     const { rows, faults } = await read('id,a\n1,5\n2,6\n', 'id,a\n3,7\n4,lots\n5,8\n');
-    expect(rows.map(({ file, row, id }) => [file, row, id].join())).toEqual(['file0,1,1', 'file0,2,2', 'file1,1,3', 'file1,3,5']);
+    expect(rows.map(({ file, row, id }) => [file, row, id].join())).toEqual([
+      'file0,1,1',
+      'file0,2,2',
+      'file1,1,3',
+      'file1,3,5',
+    ]);
     expect(faults).toEqual([expect.stringContaining('file1: 1 row rejected (row 2: a is lots)')]);
   });
 
@@ -83,12 +108,24 @@ describe('feature tables', () => {
 
 describe('flow logs', () => {
   const seconds = TIME.getTime() / 1000;
-  const zeek = { ts: seconds, uid: 'C1', 'id.orig_h': '10.0.0.1', 'id.resp_h': '8.8.8.8', 'id.resp_p': 53, proto: 'udp', conn_state: 'SF', orig_pkts: 3, orig_ip_bytes: 300 };
+  const zeek = {
+    ts: seconds,
+    uid: 'C1',
+    'id.orig_h': '10.0.0.1',
+    'id.resp_h': '8.8.8.8',
+    'id.resp_p': 53,
+    proto: 'udp',
+    conn_state: 'SF',
+    orig_pkts: 3,
+    orig_ip_bytes: 300,
+  };
   const vpc = `2 123456789010 eni-1 10.0.0.1 8.8.8.8 5000 53 17 3 300 ${seconds} ${seconds + 2} ACCEPT OK`;
 
   it('reads Zeek TSV, without its ports as features', async () => {
     const record = { ...zeek, duration: 2, resp_pkts: '-' };
-    const { rows, features } = await read(lines('#separator \\x09', `#fields\t${Object.keys(record).join('\t')}`, Object.values(record).join('\t')));
+    const { rows, features } = await read(
+      lines('#separator \\x09', `#fields\t${Object.keys(record).join('\t')}`, Object.values(record).join('\t')),
+    );
     expect(rows).toMatchObject([{ ...CONNECTION, id: 'C1', dst_port: 53 }]);
     expect(features).not.toContain('dst_port');
   });
@@ -99,15 +136,28 @@ describe('flow logs', () => {
   });
 
   it('gives a VPC record the same id with or without a header, and passes over NODATA', async () => {
-    const header = 'version account-id interface-id srcaddr dstaddr srcport dstport protocol packets bytes start end action log-status';
+    const header =
+      'version account-id interface-id srcaddr dstaddr srcport dstport protocol packets bytes start end action log-status';
     const headed = await read(lines(header, vpc));
     const bare = await read(lines(`2 123456789010 eni-1 - - - - - - - ${seconds} ${seconds} - NODATA`, vpc));
     expect(bare).toMatchObject({ skipped: 1, rows: [{ ...CONNECTION, id: headed.rows[0].id, dst_bytes: null }] });
   });
 
   it('reads OCSF network activity, and passes over other classes', async () => {
-    const event = { class_uid: 4001, time: +TIME, start_time: +TIME, end_time: +TIME + 2000, src_endpoint: { ip: '10.0.0.1' }, dst_endpoint: { ip: '8.8.8.8' }, connection_info: { protocol_num: 17 }, traffic: { bytes: 300, packets: 3 } };
-    expect(await read(lines(event, { class_uid: 3002, time: +TIME }))).toMatchObject({ skipped: 1, rows: [CONNECTION] });
+    const event = {
+      class_uid: 4001,
+      time: +TIME,
+      start_time: +TIME,
+      end_time: +TIME + 2000,
+      src_endpoint: { ip: '10.0.0.1' },
+      dst_endpoint: { ip: '8.8.8.8' },
+      connection_info: { protocol_num: 17 },
+      traffic: { bytes: 300, packets: 3 },
+    };
+    expect(await read(lines(event, { class_uid: 3002, time: +TIME }))).toMatchObject({
+      skipped: 1,
+      rows: [CONNECTION],
+    });
   });
 });
 
@@ -117,7 +167,9 @@ describe('labels', () => {
   });
 
   it('refuses two labels for one flow, and a table with other columns', async () => {
-    await expect(readLabels(sql, saved('id,label\n7,p2p\n', 'id,label\n7,other\n'))).rejects.toThrow(/file1, row 1: flow 7 is both/);
+    await expect(readLabels(sql, saved('id,label\n7,p2p\n', 'id,label\n7,other\n'))).rejects.toThrow(
+      /file1, row 1: flow 7 is both/,
+    );
     await expect(readLabels(sql, saved('flow,class\n7,p2p\n'))).rejects.toThrow(/needs the columns id and label/);
   });
 });

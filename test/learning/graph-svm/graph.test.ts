@@ -31,7 +31,9 @@ describe('the neighbour graph', () => {
     const found = Array.from(indices(100)).flatMap((row) => {
       const distances = Float64Array.from(indices(points.rows), (other) => squaredDistance(points, row, points, other));
       const limit = distances.toSorted()[15];
-      return [...new Set(rows.subarray(15 * row, 15 * (row + 1)))].filter((other) => other !== row && distances[other] <= limit);
+      return [...new Set(rows.subarray(15 * row, 15 * (row + 1)))].filter(
+        (other) => other !== row && distances[other] <= limit,
+      );
     });
     expect(found.length / 1500).toBeGreaterThan(0.97);
   });
@@ -46,7 +48,9 @@ describe('propagation along a chain of five, with the ends labelled', () => {
     weights: new Float32Array(8).fill(1),
     scales: new Float64Array(5).fill(1),
   };
-  const solve = (sources: number[], leaks: number[]) => [...diffuse(chain, Float64Array.from(sources), Float64Array.from(leaks))];
+  const solve = (sources: number[], leaks: number[]) => [
+    ...diffuse(chain, Float64Array.from(sources), Float64Array.from(leaks)),
+  ];
 
   it('is Laplace learning when everything leaks at the labels and nothing elsewhere', () => {
     expect(solve([100, 0, 0, 0, 0], [100, 0, 0, 0, 100])).toEqual(closeTo([1, 0.75, 0.5, 0.25, 0], 2));

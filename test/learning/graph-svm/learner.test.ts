@@ -23,7 +23,11 @@ const firstOfEach = (truth: number[], count: number) =>
 const accuracy = (classes: Int32Array, truth: number[]) =>
   truth.filter((label, row) => classes[row] === label).length / truth.length;
 
-const CENTRES = [[1, 1], [4, 1], [1, 4]];
+const CENTRES = [
+  [1, 1],
+  [4, 1],
+  [1, 4],
+];
 
 describe('the learner', () => {
   it('follows a curved shape from three labels a class', () => {
@@ -47,14 +51,26 @@ describe('the learner', () => {
   });
 
   it('sees that a class is rare although half of the labels are its', () => {
-    const { rows, truth } = clumps([[1, 1], [2, 2]], [950, 50]);
+    const { rows, truth } = clumps(
+      [
+        [1, 1],
+        [2, 2],
+      ],
+      [950, 50],
+    );
     const { shares, propagated } = train(matrixOf(rows), firstOfEach(truth, 20), 1);
     expect(shares[1]).toBeLessThan(0.1);
     expect(accuracy(propagated, truth)).toBeGreaterThan(0.98);
   });
 
   it('gives the same answers whatever the units', () => {
-    const { rows, truth } = clumps([[1, 1], [1.5, 1.5]], [150, 150]);
+    const { rows, truth } = clumps(
+      [
+        [1, 1],
+        [1.5, 1.5],
+      ],
+      [150, 150],
+    );
     const inOtherUnits = rows.map(([a, b]) => [a / 1024, b * 2 ** 20]);
     const [first, second] = [rows, inOtherUnits].map((some) => train(matrixOf(some), firstOfEach(truth, 5), 1));
     expect(second.propagated).toEqual(first.propagated);
@@ -79,7 +95,11 @@ describe('the learner', () => {
     const property = fc.property(fc.array(row, { maxLength: 12 }), (more) => {
       const table = [[[0, 0], 0], [[1, 1], 1], ...more] as [number[], number][];
       const features = matrixOf(table.map(([values]) => values));
-      const { model } = train(features, Int32Array.from(table, ([, label]) => label), 1);
+      const { model } = train(
+        features,
+        Int32Array.from(table, ([, label]) => label),
+        1,
+      );
       const { scores } = classify(JSON.parse(JSON.stringify(model)), features);
       expect(scores.values.every((score) => score >= 0 && score <= 1)).toBe(true);
     });
@@ -95,7 +115,14 @@ describe('suggestions', () => {
   });
 
   it('go to the rows in doubt', () => {
-    const { rows, truth } = clumps([[1, 1], [5, 1], [3, 1]], [300, 300, 60]);
+    const { rows, truth } = clumps(
+      [
+        [1, 1],
+        [5, 1],
+        [3, 1],
+      ],
+      [300, 300, 60],
+    );
     const labels = firstOfEach(truth, 10).map((label) => (label === 2 ? UNLABELLED : label));
     const picked = suggest(matrixOf(rows), labels, 6, 1);
     expect(picked.filter((row) => truth[row] === 2).length).toBeGreaterThanOrEqual(3);

@@ -5,7 +5,11 @@ import { decisionValues, fitSvm } from '../../../shared/learning/graph-svm/svm.t
 import { Random } from '../../../shared/numbers/random.ts';
 
 const pointsFrom = (first: number, count: number) =>
-  Array.from({ length: count }, (_, at) => first + at).map((i) => [Math.sin(i * 1.7), Math.cos(i * 2.3), Math.sin(i * 0.37)]);
+  Array.from({ length: count }, (_, at) => first + at).map((i) => [
+    Math.sin(i * 1.7),
+    Math.cos(i * 2.3),
+    Math.sin(i * 0.37),
+  ]);
 
 /** A curved boundary, one label in 53 wrong, and three different costs. */
 function decisionsAfterTrainingOn(count: number) {
@@ -33,10 +37,14 @@ describe('the SVM', () => {
 
   // The expected values are LIBSVM's, through scikit-learn: SVC(C=1, gamma=2, tol=1e-6), with the costs as weights.
   it("matches LIBSVM's decision values", () => {
-    expect(largestGap(decisionsAfterTrainingOn(300), [-1.1237, 2.2805, 0.6704, 2.1221, 1.2658, -0.8861, 1.9625, -0.9144])).toBeLessThan(0.002);
+    expect(
+      largestGap(decisionsAfterTrainingOn(300), [-1.1237, 2.2805, 0.6704, 2.1221, 1.2658, -0.8861, 1.9625, -0.9144]),
+    ).toBeLessThan(0.002);
   });
 
   it("stays close to LIBSVM's on a problem that it solves a sample at a time", () => {
-    expect(largestGap(decisionsAfterTrainingOn(5000), [-1.7684, 3.2677, 1.3119, 1.268, 1.0306, -0.8566, 2.7572, -1.618])).toBeLessThan(0.15);
+    expect(
+      largestGap(decisionsAfterTrainingOn(5000), [-1.7684, 3.2677, 1.3119, 1.268, 1.0306, -0.8566, 2.7572, -1.618]),
+    ).toBeLessThan(0.15);
   });
 });
