@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { habits, smallOffice } from '../pipeline/small-office.ts';
+import { hoptrace } from '../support/cli.ts';
+import { writeLogins } from '../support/logins.ts';
+
+it('prints the funnel, says that it is learning, and exits 3 for a file that it cannot read', async () => {
+  const { logs, store } = smallOffice();
+  await writeLogins(logs, { 'good.parquet': habits(12) });
+  writeFileSync(join(logs, 'short.csv'), 'time,user,src\n2025-01-06T09:00:00Z,alice,a\n');
+
+  const { code, stdout, stderr } = await hoptrace('run', logs, '--store', store);
+
+  expect(code).toBe(3);
+  expect(stdout).toMatch(/36 +rows read\n *36 +kept/);
+  expect(stdout).toContain('learning, 12 of 30 days');
+  expect(stderr).toMatch(/short\.csv: .*dst/);
+});
+
+it('refuses a wrong call with exit code 2, naming the fault and writing nothing', async () => {
+  const { logs, store, inventory } = smallOffice();
+  const config = join(inventory, 'config.json');
+  writeFileSync(config, '{ "input": { "timeZone": "UTC" } }');
+  const calls = [
+    { args: [join(logs, 'absent')], names: 'absent does not exist' },
+    { args: [logs, '--config', config], names: 'input.timeZone' },
+    { args: [logs, '--budget', 'lots'], names: '--budget' },
+  ];
+
+  for (const { args, names } of calls) {
+    expect(await hoptrace('run', ...args, '--store', store)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(names),
+    });
+  }
+  expect(existsSync(store)).toBe(false);
+});
+
+it('leaves a store of a later format alone', async () => {
+  const { logs, store } = smallOffice();
+  mkdirSync(store);
+  writeFileSync(join(store, 'hoptrace-store.json'), '{ "format": 2 }');
+
+  const { code, stderr } = await hoptrace('run', logs, '--store', store);
+
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining('Upgrade hoptrace') });
+  expect(existsSync(join(store, 'lease.json'))).toBe(false);
+});
