@@ -1,5 +1,5 @@
 import { DAY_MS, HOUR_MS } from '../time/days.ts';
-import type { EventSql } from './formats/format.ts';
+import { type EventSql, qualified } from './formats/format.ts';
 import { KIND, LAST_MOVEMENT, LAST_NOISE } from './kinds.ts';
 import type { ClockSettings } from './settings.ts';
 import { utcTime } from './times.ts';
@@ -20,6 +20,8 @@ const NO_TEXT = 'NULL::VARCHAR';
 /** It starts with a digit or a colon, or as a private IPv6 address does. A name that slips through does no harm. */
 const MAY_BE_ADDRESS = `(src < ';' OR src BETWEEN 'fc' AND 'ff')`;
 
+const IS_MACHINE = `CASE WHEN contains("user", '$') THEN ends_with("user", '$') OR contains("user", '$@') OR contains("user", '$/') END`;
+
 /** The account's own name, for a machine: `WS1` from `CORP\WS1$` or `WS1$@CORP.EXAMPLE`. */
 const MACHINE_NAME = String.raw`regexp_extract("user", '([^\\]*)\$', 1)`;
 
@@ -28,14 +30,22 @@ const MACHINE_NAME = String.raw`regexp_extract("user", '([^\\]*)\$', 1)`;
  * add up to the same however the log was split into files. For an unreadable time, `user` holds the time as written.
  */
 export function observationsQuery(source: EventSource): string {
-  const { src, address, actor, time } = source.event;
-  const texts = Object.entries({ user: true, src, address, dst: true, actor, written: time.type === 'VARCHAR' });
+  const { domain, src, address, actor, time } = source.event;
+  const texts = Object.entries({
+    user: true,
+    domain,
+    src,
+    address,
+    dst: true,
+    actor,
+    written: time.type === 'VARCHAR',
+  });
   const hasAddress = address ? 'address IS NOT NULL' : MAY_BE_ADDRESS;
   const isTelling = `(kind <= ${KIND.ticketForNoHost} OR kind < ${KIND.local} AND ${hasAddress})`;
   // Two numbers make a cheaper key than five names do.
   const slot = `CASE WHEN kind <= ${LAST_MOVEMENT} THEN position::UBIGINT
-    WHEN kind = ${KIND.console} THEN hash(ms // ${DAY_MS}, "user", dst)
-    WHEN ${isTelling} THEN hash(ms // ${HOUR_MS}, "user", src, address)
+    WHEN kind = ${KIND.console} THEN hash(ms // ${DAY_MS}, "user", domain, dst)
+    WHEN ${isTelling} THEN hash(ms // ${HOUR_MS}, "user", domain, src, address)
     WHEN kind <= ${LAST_NOISE} THEN (ms // ${DAY_MS})::UBIGINT
     WHEN kind = ${KIND.badTime} THEN hash(written) ELSE 0 END`;
   const grouped = `
@@ -44,7 +54,7 @@ export function observationsQuery(source: EventSource): string {
     FROM (${classified(source)}) GROUP BY file_index, kind, ${slot}`;
   return `
     SELECT file_index, kind, position, "rows", first_ms, nullif(last_ms, first_ms) AS last_ms,
-      CASE WHEN telling THEN "user" WHEN kind = ${KIND.badTime} THEN written END AS "user",
+      CASE WHEN telling THEN ${domain ? qualified('domain', '"user"') : '"user"'} WHEN kind = ${KIND.badTime} THEN written END AS "user",
       CASE WHEN NOT telling OR kind = ${KIND.console} THEN NULL WHEN kind = ${KIND.machine} THEN ${MACHINE_NAME} ELSE src END AS src,
       CASE WHEN NOT telling OR kind = ${KIND.console} THEN NULL
         WHEN kind = ${KIND.machine} THEN coalesce(address, src) ELSE address END AS address,
@@ -62,7 +72,8 @@ function classified({ rows, event, clock, modifiedMs }: EventSource): string {
   );
   const said = `
     SELECT file_index, position, ${event.time.sql} AS written, epoch_ms(${utcTime(event.time, clock)}) AS ms,
-      coalesce(flaw, ${event.kind}) AS kind, (${event.user})::VARCHAR AS "user", ${event.src ?? NO_TEXT} AS src,
+      coalesce(flaw, ${event.kind}) AS kind, (${event.user})::VARCHAR AS "user", ${event.domain ?? NO_TEXT} AS domain,
+      ${event.src ?? NO_TEXT} AS src,
       ${event.address ?? NO_TEXT} AS address, (${event.dst})::VARCHAR AS dst, ${event.actor ?? NO_TEXT} AS actor
     FROM (${derived})`;
   const isEmpty = (column: string): string => `${column} IS NULL OR ${column} = ''`;
@@ -75,13 +86,13 @@ function classified({ rows, event, clock, modifiedMs }: EventSource): string {
       WHEN ms < ${EARLIEST_MS} THEN ${KIND.tooEarly}
       WHEN ms > ${Math.min(...times) + FUTURE_MS} AND ms > ${modified} + ${FUTURE_MS} THEN ${KIND.tooLate}
       WHEN kind = ${KIND.failure} OR kind = ${KIND.outcomeUnknown} THEN kind
-      WHEN ends_with("user", '$') OR contains("user", '$@') THEN if(${isBorrowed}, kind, ${KIND.machine})
+      WHEN ${IS_MACHINE} THEN if(${isBorrowed}, kind, ${KIND.machine})
       WHEN kind > ${LAST_MOVEMENT} THEN kind
       WHEN ${isEmpty('"user"')} THEN ${KIND.noUser}
       WHEN ${isEmpty('dst')} THEN ${KIND.noDst}
       WHEN kind <> ${KIND.login} THEN kind
       WHEN ${isEmpty('src')} THEN ${KIND.noSrc}
       WHEN src = dst THEN ${KIND.console}
-      ELSE kind END AS kind)
+      ELSE kind END AS kind, CASE WHEN ms IS NULL THEN written END AS written)
     FROM (${said})`;
 }

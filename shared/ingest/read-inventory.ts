@@ -68,7 +68,13 @@ async function rowsOf(files: InputFile[], fileName: string, columns: string[]): 
       `${file.name} has no column ${listed(missing)} (found: ${listed(headers, 8)}). Name it in the header row.`,
     );
   }
-  return records.map((record) => ({ ...record, file: file.name }));
+  // `hoptrace inventory` puts an apostrophe before a name that a spreadsheet would run as a formula.
+  const unescaped = (value: string): string => value.replace(/^'(?=[=+\-@\t\r＝＋－＠])/, '');
+  return records.map(({ line, values }) => ({
+    file: file.name,
+    line,
+    values: new Map([...values].map(([column, value]) => [column, unescaped(value)])),
+  }));
 }
 
 /** A name may be listed twice, but not with different facts. */

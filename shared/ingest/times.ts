@@ -29,7 +29,7 @@ export function utcTime({ sql, type }: Value, clock: ClockSettings): string {
   // The common spellings come first, since each costs a fraction of the general pattern.
   return `coalesce(CASE
       WHEN ${sql} IS NULL THEN NULL
-      WHEN ${sql} LIKE '____-%Z' THEN TRY_CAST(${sql} AS TIMESTAMP)
+      WHEN ends_with(${sql}, 'Z') THEN TRY_CAST(${sql} AS TIMESTAMP)
       WHEN NOT contains(${sql}, ':') THEN ${fromNumber(`TRY_CAST(${sql} AS DOUBLE)`, clock)}
       WHEN regexp_full_match(${sql}, '${ISO_LOCAL}') THEN ${fromZone(`TRY_CAST(${sql} AS TIMESTAMP)`, clock)}
       WHEN regexp_full_match(${sql}, '${ISO_LOCAL}[+-][\\d:]+') THEN ${withoutZone(`TRY_CAST(${sql} AS TIMESTAMPTZ)`)}
@@ -56,10 +56,13 @@ function withoutZone(instant: string): string {
 
 /** Spreadsheet days, and seconds to nanoseconds since 1970, do not overlap for any time that a log can hold. */
 function fromNumber(number: string, clock: ClockSettings): string {
-  const at = (microseconds: string): string => `try(make_timestamp((${microseconds})::BIGINT))`;
-  return `CASE WHEN ${number} >= 1e17 THEN ${at(`${number} / 1e3`)} WHEN ${number} >= 1e14 THEN ${at(number)}
-    WHEN ${number} >= 1e11 THEN ${at(`${number} * 1e3`)} WHEN ${number} >= 1e5 OR ${number} % 1 = 0 THEN ${at(`${number} * 1e6`)}
-    ELSE ${fromZone(at(`round((${number} - ${SPREADSHEET_DAYS_TO_1970}) * 86400) * 1e6`), clock)} END`;
+  const at = (microseconds: string): string => `make_timestamp((${microseconds})::BIGINT)`;
+  const spreadsheet = at(`round((${number} - ${SPREADSHEET_DAYS_TO_1970}) * 86400) * 1e6`);
+  return `CASE WHEN ${number} BETWEEN 1e5 AND 1e11 THEN ${at(`${number} * 1e6`)}
+    WHEN ${number} BETWEEN 1e11 AND 1e14 THEN ${at(`${number} * 1e3`)}
+    WHEN ${number} BETWEEN 1e14 AND 1e17 THEN ${at(number)}
+    WHEN ${number} BETWEEN 1e17 AND 1e20 THEN ${at(`${number} / 1e3`)}
+    WHEN ${number} BETWEEN 0 AND 1e5 THEN if(${number} % 1 = 0, ${at(`${number} * 1e6`)}, ${fromZone(spreadsheet, clock)}) END`;
 }
 
 /** Times as people, spreadsheets and portals write them. */

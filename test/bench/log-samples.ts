@@ -10,13 +10,13 @@ export interface LogSample {
   bare?(files: string): string;
 }
 
-/** A day at a company of 5,000 people. Nine events in ten are noise: machine accounts, local logons and failures. */
+/** The start of a day of 5 M events at a company of 5,000 people. Nine events in ten are noise: machine accounts, local logons and failures. */
 export const simulatedEvents = (rows: number) => `
   SELECT *, strftime(time, '%Y-%m-%dT%H:%M:%S.%gZ') AS iso, if(sort < 7, upper(src) || '$', 'user' || person) AS account,
     if(sort = 7, src, 'srv' || hash(person, hash(i, 2) % 8) % 500) AS dst, if(sort = 7, 2, 3) AS logon_type,
     if(sort = 7, '127.0.0.1', concat_ws('.', 10, 0, person // 250, person % 250 + 1)) AS ip
   FROM (
-    SELECT i, epoch_ms(1772409600000 + i * 86400000 // ${rows}) AS time, hash(i) % 10 AS sort, sort <> 8 AS ok,
+    SELECT i, epoch_ms(1772409600000 + i * 86400000 // 5000000) AS time, hash(i) % 10 AS sort, sort <> 8 AS ok,
       hash(i * 7919 + 1) % 5000 AS person, 'ws' || person AS src
     FROM range(${rows}) t(i))`;
 

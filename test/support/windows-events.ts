@@ -1,16 +1,11 @@
-export interface Rendering {
-  /** How long a client keeps an address. Then all of the pool's addresses change hands. */
-  leaseHours: number;
-  /** Whether a machine authenticates when it gets an address, as well as whenever the logins say. */
-  announced: boolean;
-}
+import { DAY_MS } from '../../shared/time/days.ts';
 
 /**
- * SQL that turns a plain login table into Windows events. No event names its source. A remote login leaves a ticket
- * on a domain controller whose clock is 40 seconds behind, and two logons. `clients` is a query for a `host` column.
+ * SQL that turns a plain login table into Windows events. No event names its source. Every client's address changes
+ * hands each day, and a machine authenticates when it is first used that day. A remote login leaves one or two logons,
+ * and sometimes a ticket on a domain controller whose clock is 40 seconds behind. `clients` is a query for their names.
  */
-export function asWindowsEvents(logins: string, clients: string, { leaseHours, announced }: Rendering) {
-  const leaseMs = leaseHours * 3_600_000;
+export function asWindowsEvents(logins: string, clients: string) {
   const event = (id: number, at: string, computer: string, user: string, type: string, service = 'NULL') => `
     SELECT ${id} AS EventID, ${at} AS TimeCreated, upper(${computer}) || '.corp.example' AS Computer,
       upper(${user}) AS TargetUserName, if(hash(ms) % 2 = 0, 'CORP', 'CORP.EXAMPLE') AS TargetDomainName,
@@ -23,13 +18,13 @@ export function asWindowsEvents(logins: string, clients: string, { leaseHours, a
     hosts AS (SELECT DISTINCT src AS host, src IN (${clients}) AS roams FROM timed),
     leases AS (
       SELECT host, roams, period, row_number() OVER (PARTITION BY period, roams ORDER BY hash(host, if(roams, period, 0))) AS n
-      FROM hosts, (SELECT DISTINCT ms // ${leaseMs} AS period FROM timed)),
+      FROM hosts, (SELECT DISTINCT ms // ${DAY_MS} AS period FROM timed)),
     announcements AS (
       SELECT min(ms) AS ms, src || '$' AS "user", src, 'dc0' AS dst, true AS success FROM timed
-      WHERE ${announced} GROUP BY src, ms // ${leaseMs}),
+      GROUP BY src, ms // ${DAY_MS}),
     addressed AS (
       SELECT *, concat_ws('.', 10, roams::INTEGER, n // 250, n % 250 + 1) AS address
-      FROM (FROM timed UNION ALL BY NAME FROM announcements) JOIN leases ON host = src AND period = ms // ${leaseMs})
+      FROM (FROM timed UNION ALL BY NAME FROM announcements) JOIN leases ON host = src AND period = ms // ${DAY_MS})
     ${event(4624, 'epoch_ms(ms)', 'dst', '"user"', 'if(src = dst, 2, 3)')} WHERE success
     UNION ALL ${event(4624, 'epoch_ms(ms + 300)', 'dst', '"user"', '3')} WHERE ${isRemote} AND hash(ms) % 4 = 0
     UNION ALL ${event(4625, 'epoch_ms(ms)', 'dst', '"user"', '3')} WHERE NOT success

@@ -1,15 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream, statSync } from 'node:fs';
+import { closeSync, createReadStream, createWriteStream, openSync, readSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { TextDecoder } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import { messageOf, UserError } from '../../errors.ts';
-import { readBytes, refuseIfTooLarge } from '../input-file.ts';
+import { refuseIfTooLarge } from '../input-file.ts';
 
 const CHUNK_BYTES = 1 << 18;
+const CHUNK = Buffer.allocUnsafe(CHUNK_BYTES);
 
 /** Others in chardet's repertoire differ from Windows-1252 in too few letters to be told apart by a list of names. */
 const ENCODINGS = /^(UTF-8|UTF-16..|windows-1252|ISO-8859-1)$/;
@@ -50,16 +51,20 @@ async function decoderFor(sample: Buffer): Promise<TextDecoder> {
   return new TextDecoder(analyse(sample).find(({ name }) => ENCODINGS.test(name))?.name);
 }
 
+/** The first chunk that is not plain UTF-8. */
 function firstForeignChunk(path: string): Buffer | undefined {
-  const { size } = statSync(path);
-  for (let start = 0; start < size; ) {
-    const chunk = readBytes(path, start, Math.min(CHUNK_BYTES, size - start));
-    // Stop after an ASCII byte, so as not to cut a character in two.
-    const end = start + chunk.length < size ? chunk.findLastIndex((byte) => byte < 0x80) + 1 : chunk.length;
-    if (end === 0 || !isUtf8(chunk.subarray(0, end)) || chunk.toString('utf8', 0, 3) === '\ufeff') return chunk;
-    start += end;
+  const handle = openSync(path, 'r');
+  try {
+    for (let start = 0, end = 1; end > 0; start += end) {
+      const chunk = CHUNK.subarray(0, readSync(handle, CHUNK, 0, CHUNK_BYTES, start));
+      // Stop after an ASCII byte, so as not to cut a character in two.
+      end = chunk.length < CHUNK_BYTES ? chunk.length : chunk.findLastIndex((byte) => byte < 0x80) + 1 || CHUNK_BYTES;
+      if (!isUtf8(chunk.subarray(0, end)) || chunk.toString('utf8', 0, 3) === '\ufeff') return Buffer.from(chunk);
+    }
+    return undefined;
+  } finally {
+    closeSync(handle);
   }
-  return undefined;
 }
 
 async function* bounded(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

@@ -5,6 +5,7 @@ import { type Column, type Layout, type ScanRequest, selectList } from './contai
 
 const SAMPLE_RECORDS = 50;
 const MAX_DEPTH = 4;
+const WORDY_LINE_CHARS = 600;
 
 type Tree = Map<string, Tree>;
 
@@ -29,24 +30,29 @@ export function jsonLayout(head: string): Layout {
     shape: format,
     columns: [...columns.values()],
     openEnded: true,
-    scan: (request) => scanJson(request, format),
+    scan: (request) => scanJson(request, format, head.length / head.split('\n').length > WORDY_LINE_CHARS),
   };
 }
 
-/** Parsing costs far more than storing the few fields wanted, so it runs on every core and rows are numbered after. */
-async function scanJson({ sql, paths, wanted }: ScanRequest, format: string): Promise<string> {
+/**
+ * Numbering rows as they come holds the scan to one thread. That is the cheaper way for short records. Long ones take
+ * so much parsing that it pays to use every core, store the few fields wanted, and number them after.
+ */
+async function scanJson({ sql, paths, wanted }: ScanRequest, format: string, isWordy: boolean): Promise<string> {
   const tree: Tree = new Map();
   const values = wanted.map(({ keys = [] }) =>
     plant(tree, keys) ? ['t', ...keys.map(identifier)].join('.') : 'NULL::VARCHAR',
   );
-  await sql.run(`
-    CREATE OR REPLACE TABLE parsed_json AS SELECT file_index, ${values.map((value, at) => `${value} AS f${at}`)}
+  const parsed = `SELECT file_index, ${values.map((value, at) => `${value} AS f${at}`)}
     FROM read_json(${fileList(paths)}, format = '${format}', ignore_errors = ${format === 'newline_delimited'},
       columns = {${[...tree].map(([key, branch]) => `${identifier(key)}: ${literal(typeOf(branch))}`)}},
-      compression = 'uncompressed', hive_partitioning = false) t`);
+      compression = 'uncompressed', hive_partitioning = false) t`;
   const cells = wanted.map((_, at) => `f${at}`);
   // DuckDB gives a line that is not JSON as a row of NULLs.
-  return `SELECT ${selectList(cells, 'rowid', `if(coalesce(${cells}) IS NULL, ${KIND.malformed}, NULL)`)} FROM parsed_json`;
+  const flaw = `if(${cells.map((cell) => `${cell} IS NULL`).join(' AND ')}, ${KIND.malformed}, NULL)`;
+  if (!isWordy) return `SELECT ${selectList(cells, 'row_number() OVER ()', flaw)} FROM (${parsed})`;
+  await sql.run(`CREATE OR REPLACE TABLE parsed_json AS ${parsed}`);
+  return `SELECT ${selectList(cells, 'rowid', flaw)} FROM parsed_json`;
 }
 
 function parseEach(texts: Iterable<string>): unknown[] {

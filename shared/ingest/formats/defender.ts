@@ -1,5 +1,5 @@
 import { KIND } from '../kinds.ts';
-import { given, type LogFormat, qualified } from './format.ts';
+import { given, type LogFormat } from './format.ts';
 import { clientName, logonKind, logonType } from './windows-logon.ts';
 
 /** The DeviceLogonEvents table, from advanced hunting, the streaming export or Sentinel. */
@@ -14,7 +14,8 @@ export const defender: LogFormat = {
       time: fields.value('Timestamp', 'Timestamp [UTC]', 'TimeGenerated', 'TimeGenerated [UTC]'),
       kind: `CASE ${action} WHEN 'LogonSuccess' THEN ${logonKind(logon)} WHEN 'LogonFailed' THEN ${KIND.failure}
         WHEN 'LogonAttempted' THEN ${KIND.outcomeUnknown} ELSE ${KIND.otherEvent} END`,
-      user: qualified(fields.text('AccountDomain'), name),
+      user: given(name),
+      domain: fields.text('AccountDomain'),
       src: clientName(fields.text('RemoteDeviceName'), device),
       address: 'client',
       dst: device,

@@ -15,8 +15,9 @@ export interface EventSql {
   time: Value;
   /** A `KIND`. The rules that hold for every format are applied afterwards. */
   kind: string;
-  /** With its domain, if the log gives one. */
   user: string;
+  /** The user's domain, if the log gives it apart. */
+  domain?: string;
   /** The source's name, which may turn out to be an address. */
   src?: string;
   /** The source's address, which may turn out to be a name. */
@@ -29,6 +30,11 @@ export interface EventSql {
 /** SQL for the text, or NULL where the log has a placeholder. */
 export function given(text: string): string {
   return `CASE WHEN ${text} <> '-' AND ${text} <> '' THEN ${text} END`;
+}
+
+/** SQL for whether the value is in the list. DuckDB makes a long IN a join, which even rows that skip it pay for. */
+export function isOneOf(value: string, literals: (string | number)[]): string {
+  return `list_contains([${literals}], ${value})`;
 }
 
 /** SQL for `DOMAIN\name`, or for the name alone if there is no domain or it already holds one. */

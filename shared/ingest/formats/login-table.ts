@@ -3,7 +3,7 @@ import type { Fields } from '../fields.ts';
 import { KIND } from '../kinds.ts';
 import type { LoginColumns } from '../settings.ts';
 import { NO_WORDS, YES_WORDS } from '../yes-or-no.ts';
-import type { LogFormat } from './format.ts';
+import { isOneOf, type LogFormat } from './format.ts';
 
 const SUCCESS = [...YES_WORDS, 'success', 'succeeded', 'successful', 'ok', 'accepted'];
 const FAILURE = [...NO_WORDS, 'failure', 'failed', 'fail', 'denied'];
@@ -29,11 +29,14 @@ export function loginTable(columns: LoginColumns): LogFormat {
 function outcome(fields: Fields, { success = 'success', successValues }: LoginColumns): string {
   const { sql, type } = fields.value(success);
   const text = fields.text(success);
-  const isOneOf = (words: string[]): string =>
-    `lower(trim(${text})) IN (${words.map((word) => literal(word.toLowerCase()))})`;
-  if (successValues) return `if(${isOneOf(successValues)}, ${KIND.login}, ${KIND.failure})`;
-  if (!fields.has(success)) return `if(${isOneOf(FAILURE)}, ${KIND.failure}, ${KIND.login})`;
-  const [yes, no] =
-    type === 'BOOLEAN' ? [sql, `NOT ${sql}`] : [`${text} = 'true' OR ${isOneOf(SUCCESS)}`, isOneOf(FAILURE)];
-  return `CASE WHEN ${yes} THEN ${KIND.login} WHEN ${no} THEN ${KIND.failure} ELSE ${KIND.badOutcome} END`;
+  const says = (words: string[]): string =>
+    isOneOf(
+      `lower(trim(${text}))`,
+      words.map((word) => literal(word.toLowerCase())),
+    );
+  if (successValues) return `if(${says(successValues)}, ${KIND.login}, ${KIND.failure})`;
+  if (!fields.has(success)) return `if(${text} IS NOT NULL AND ${says(FAILURE)}, ${KIND.failure}, ${KIND.login})`;
+  const choice = (yes: string, no: string): string => `WHEN ${yes} THEN ${KIND.login} WHEN ${no} THEN ${KIND.failure}`;
+  if (type === 'BOOLEAN') return `CASE ${choice(sql, `NOT ${sql}`)} ELSE ${KIND.badOutcome} END`;
+  return `CASE ${choice(`${text} = 'true'`, `${text} = 'false'`)} ${choice(says(SUCCESS), says(FAILURE))} ELSE ${KIND.badOutcome} END`;
 }

@@ -1,5 +1,5 @@
 import { KIND } from '../kinds.ts';
-import { given, type LogFormat, qualified } from './format.ts';
+import { given, type LogFormat } from './format.ts';
 import { clientName, logonKind, ticketHost } from './windows-logon.ts';
 
 const AUTHENTICATION = 3002;
@@ -37,7 +37,8 @@ export const ocsf: LogFormat = {
         WHEN activity = ${ACTIVITY.logon} THEN ${logonKind(logon)}
         WHEN activity = ${ACTIVITY.serviceTicket} AND target IS NOT NULL THEN ${KIND.ticket}
         ELSE ${KIND.ticketForNoHost} END`,
-      user: qualified(fields.text('user.domain'), name),
+      user: given(name),
+      domain: fields.text('user.domain'),
       src: clientName('client_name', `coalesce(target, '')`),
       address: 'client',
       dst: 'target',

@@ -1,5 +1,6 @@
 // What a Windows logon means, however it was shipped. Normalised formats keep all of Windows' traps.
 import { KIND } from '../kinds.ts';
+import { isOneOf } from './format.ts';
 
 const LOGON_TYPES = {
   system: 0,
@@ -27,7 +28,7 @@ export interface Logon {
 /** SQL for a logon type's number, from a number, a word, or Sentinel's `3 - Network`. */
 export function logonType(text: string): string {
   const words = Object.entries(LOGON_TYPES).map(([word, number]) => `WHEN '${word}' THEN ${number}`);
-  return `CASE WHEN ${text} IS NOT NULL THEN coalesce(TRY_CAST(${text} AS INTEGER), TRY_CAST(split_part(${text}, ' ', 1) AS INTEGER),
+  return `CASE WHEN ${text} = '3' OR ${text} = 'Network' THEN 3 WHEN ${text} IS NOT NULL THEN coalesce(TRY_CAST(${text} AS INTEGER), TRY_CAST(split_part(${text}, ' ', 1) AS INTEGER),
     CASE lower(regexp_replace(${text}, ' |\\(.*', '', 'g')) ${words.join(' ')} END) END`;
 }
 
@@ -38,7 +39,7 @@ export function logonKind({ type, name, sid, address }: Logon): string {
     WHEN ends_with(${name}, '$') THEN if(${type} = 3 AND NOT ${isLoopback}, ${KIND.session}, ${KIND.machine})
     WHEN ${isBuiltIn(sid)} THEN ${KIND.builtIn}
     WHEN ${type} IN (2, 11, 13) OR ${type} = 7 AND coalesce(${isLoopback}, true) THEN ${KIND.console}
-    WHEN ${type} IN (0, 1, 4, 5, 9) OR ${isLoopback} THEN ${KIND.local}
+    WHEN ${isOneOf(type, [0, 1, 4, 5, 9])} OR ${isLoopback} THEN ${KIND.local}
     ELSE ${KIND.session} END`;
 }
 
@@ -51,9 +52,11 @@ export function clientName(workstation: string, computer: string): string {
 
 /** SQL for the host that a ticket is for: `WS1$` or `cifs/ws1.corp.example:445`, but not `krbtgt` or a service account. */
 export function ticketHost(service: string): string {
-  return `CASE WHEN ends_with(${service}, '$') THEN rtrim(${service}, '$')
-    WHEN contains(${service}, '/') AND NOT regexp_matches(${service}, '(?i)^(krbtgt|kadmin|[0-9a-f-]{36})/')
-    THEN nullif(regexp_extract(${service}, '/([^/:@]+)', 1), '') END`;
+  const serviceClass = `lower(split_part(${service}, '/', 1))`;
+  // Replication between domain controllers names its service and its host by GUID.
+  return `CASE WHEN ends_with(${service}, '$') THEN left(${service}, -1)
+    WHEN contains(${service}, '/') AND ${serviceClass} NOT IN ('krbtgt', 'kadmin') AND strpos(${service}, '/') <> 37
+    THEN nullif(split_part(split_part(split_part(${service}, '/', 2), ':', 1), '@', 1), '') END`;
 }
 
 /** SYSTEM, ANONYMOUS LOGON, DWM-1 and the like have names in the machine's language, but fixed SIDs. */

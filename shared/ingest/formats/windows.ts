@@ -1,7 +1,8 @@
+import { literal } from '../../sql/quote.ts';
 import type { Fields } from '../fields.ts';
 import { KIND } from '../kinds.ts';
 import type { Value } from '../times.ts';
-import { type EventSql, given, type LogFormat, qualified } from './format.ts';
+import { type EventSql, given, isOneOf, type LogFormat, qualified } from './format.ts';
 import { clientName, logonKind, logonType, ticketHost } from './windows-logon.ts';
 
 /** `host` is not among them: in NXLog's output it is the collector. */
@@ -71,7 +72,8 @@ interface SecurityEvent {
 /** 4624 is logged by the destination, 4648 by the source, and 4768 and 4769 by a domain controller. */
 function securityEvent({ time, id, computer, data }: SecurityEvent): EventSql {
   const [name, server] = [data('TargetUserName'), data('TargetServerName')];
-  const failed = `lower(${data('Status')}) NOT IN ('0x0', '0x00000000', '0', 'success', '-', '')`;
+  const status = data('Status');
+  const failed = `${status} <> '0x0' AND NOT ${isOneOf(`lower(${status})`, ['0x00000000', '0', 'success', '-', ''].map(literal))}`;
   return {
     derived: {
       event_id: `TRY_CAST(${id} AS INTEGER)`,
@@ -89,7 +91,8 @@ function securityEvent({ time, id, computer, data }: SecurityEvent): EventSql {
         CASE WHEN ${failed} THEN ${KIND.failure} WHEN target IS NULL THEN ${KIND.ticketForNoHost} ELSE ${KIND.ticket} END
       WHEN event_id = 4648 THEN if(lower(target) <> 'localhost', ${KIND.attempt}, ${KIND.local})
       ELSE ${KIND.otherEvent} END`,
-    user: qualified(data('TargetDomainName'), name),
+    user: given(name),
+    domain: data('TargetDomainName'),
     src: `CASE WHEN event_id = 4648 THEN ${computer} WHEN logon_type = 3 THEN ${clientName(data('WorkstationName'), computer)} END`,
     address: 'client',
     dst: 'target',

@@ -1,5 +1,5 @@
 import { KIND } from '../kinds.ts';
-import { type LogFormat, qualified } from './format.ts';
+import type { LogFormat } from './format.ts';
 import { ticketHost } from './windows-logon.ts';
 
 /** `kerberos.log` and `ntlm.log`, apart or in one stream. Zeek's other logs prove no login, and are only counted. */
@@ -13,23 +13,23 @@ export const zeek: LogFormat = {
     return {
       derived: {
         is_kerberos: `${request} IN ('AS', 'TGS')`,
-        // For Kerberos the responder is the domain controller, not the destination.
-        target: `CASE WHEN ${request} = 'TGS' THEN ${ticketHost(fields.text('service'))}
-          WHEN ${request} IS NULL THEN coalesce(${server}, ${fields.text('id.resp_h')}) END`,
-        account: `CASE WHEN is_kerberos THEN regexp_replace(${client}, '/([^/]*)$', '@\\1')
-          ELSE ${qualified(fields.text('domainname'), username)} END`,
+        account: `if(is_kerberos, ${client}, ${username})`,
         succeeded: `TRY_CAST(${success} AS BOOLEAN)`,
+        // For Kerberos the responder is the domain controller, not the destination. Most tickets are for machines.
+        target: `CASE WHEN ${request} IS NULL THEN coalesce(${server}, ${fields.text('id.resp_h')})
+          WHEN ${request} = 'TGS' AND succeeded AND NOT contains(account, '$/') THEN ${ticketHost(fields.text('service'))} END`,
       },
       time: fields.value('ts'),
       kind: `CASE
         WHEN is_kerberos IS NOT true AND coalesce(${server}, ${hostname}, ${username} || ${success}) IS NULL THEN ${KIND.otherEvent}
         WHEN NOT succeeded THEN ${KIND.failure}
-        WHEN account IS NULL OR starts_with(account, '@') THEN ${KIND.anonymous}
+        WHEN account IS NULL OR starts_with(account, '/') THEN ${KIND.anonymous}
         WHEN succeeded IS NULL THEN ${KIND.outcomeUnknown}
         WHEN target IS NULL THEN ${KIND.ticketForNoHost}
         WHEN is_kerberos THEN ${KIND.ticket}
         ELSE ${KIND.overheard} END`,
       user: 'account',
+      domain: fields.text('domainname'),
       src: hostname,
       address: fields.text('id.orig_h'),
       dst: 'target',
