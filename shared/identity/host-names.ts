@@ -1,4 +1,3 @@
-import { groupBy } from '../numbers/lists.ts';
 import { canonicalAddress, isLoopback, isUnspecified } from './addresses.ts';
 import type { IdentitySettings } from './settings.ts';
 import { byAlias, tidy } from './tidy.ts';
@@ -20,47 +19,49 @@ const PLACEHOLDERS = new Set(['', '-', '?', 'local', 'unknown', '(empty)', 'null
 export class HostNames {
   readonly #suffixes: string[] | undefined;
   readonly #aliases: Map<string, string>;
-  readonly #listed: Map<string, string[]>;
+  /** The full names that start with each label. */
+  readonly #namesakes = new Map<string, Set<string>>();
+  /** The longer labels that NetBIOS would cut to each stem. */
+  readonly #completions = new Map<string, Set<string>>();
+  readonly #cutNames = new Set<string>();
 
-  /** `listed` are the inventory's hosts, which are always in use. */
-  constructor({ dnsSuffixes, hostAliases }: IdentitySettings, listed: readonly string[]) {
+  constructor({ dnsSuffixes, hostAliases }: IdentitySettings, inUse: readonly string[]) {
     this.#suffixes = dnsSuffixes;
     this.#aliases = byAlias(hostAliases);
-    this.#listed = groupBy(listed, stemOf);
+    for (const logged of inUse) {
+      const name = bare(logged);
+      const label = firstLabel(name);
+      if (label !== name && isShortenable(label)) addTo(this.#namesakes, label, name);
+      if (label.length > NETBIOS_LENGTH) addTo(this.#completions, label.slice(0, NETBIOS_LENGTH), label);
+      if (mayBeCut(logged)) this.#cutNames.add(name);
+    }
   }
 
-  /** Sorts spellings into families. Only a spelling's own family can affect it. */
-  static families(spellings: Iterable<string>): string[][] {
-    return [...groupBy(spellings, (logged) => canonicalAddress(logged) ?? stemOf(logged)).values()];
-  }
-
-  /** `family` holds the related spellings that are in use. */
-  read(logged: string, family: readonly string[]): Endpoint {
+  read(logged: string, _family?: readonly string[]): Endpoint {
     const name = bare(logged);
     const address = canonicalAddress(name);
     if (address) return isLoopback(address) ? { loopback: true } : isUnspecified(address) ? {} : { address };
     if (PLACEHOLDERS.has(name)) return {};
     // As a destination, this is a host that was never given a name.
     if (name === 'localhost') return { name, loopback: true };
-    const others = [...family, ...(this.#listed.get(stemOf(name)) ?? [])].map(bare);
-    const short = this.#shorten(this.#complete(logged, others), others);
+    const completions = mayBeCut(logged) ? this.#completions.get(name) : undefined;
+    const [short] = completions?.size === 1 ? completions : [this.#shorten(name)];
     return { name: this.#aliases.get(name) ?? this.#aliases.get(short) ?? short };
   }
 
-  #complete(logged: string, others: string[]): string {
-    const name = bare(logged);
-    // NetBIOS names are logged in capitals.
-    if (name.length !== NETBIOS_LENGTH || name.includes('.') || logged !== logged.toUpperCase()) return name;
-    const longer = others.filter((other) => firstLabel(other).length > NETBIOS_LENGTH);
-    return new Set(longer.map(firstLabel)).size === 1 ? firstLabel(longer[0]) : name;
+  /** Whether a spelling that is in use affects, or is affected by, another. If not, it reads the same in any company. */
+  isEntangled(logged: string): boolean {
+    const label = firstLabel(bare(logged));
+    const stem = label.slice(0, NETBIOS_LENGTH);
+    return (this.#namesakes.get(label)?.size ?? 0) > 1 || (this.#cutNames.has(stem) && this.#completions.has(stem));
   }
 
-  #shorten(name: string, others: string[]): string {
+  #shorten(name: string): string {
     const label = firstLabel(name);
     if (this.#suffixes) return this.#suffixes.includes(name.slice(label.length + 1)) ? label : name;
-    const hasNamesake = others.some((other) => other !== name && other.startsWith(`${label}.`));
-    // Something like 5.x.x.1 is a masked address, not a host called 5.
-    return hasNamesake || /^\d*$/.test(label) ? name : label;
+    const namesakes = this.#namesakes.get(label);
+    const hasNamesake = namesakes !== undefined && namesakes.size > Number(namesakes.has(name));
+    return isShortenable(label) && !hasNamesake ? label : name;
   }
 }
 
@@ -72,6 +73,16 @@ function firstLabel(name: string): string {
   return name.split('.', 1)[0];
 }
 
-function stemOf(logged: string): string {
-  return firstLabel(bare(logged)).slice(0, NETBIOS_LENGTH);
+/** Something like 5.x.x.1 is a masked address, not a host called 5. */
+function isShortenable(label: string): boolean {
+  return /\D/.test(label);
+}
+
+/** NetBIOS names are logged in capitals. */
+function mayBeCut(logged: string): boolean {
+  return logged.length === NETBIOS_LENGTH && !logged.includes('.') && logged === logged.toUpperCase();
+}
+
+function addTo(sets: Map<string, Set<string>>, key: string, value: string): void {
+  sets.set(key, (sets.get(key) ?? new Set<string>()).add(value));
 }

@@ -1,6 +1,5 @@
 import { KIND, LAST_MOVEMENT } from '../ingest/kinds.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { groupBy } from '../numbers/lists.ts';
 import { listLiteral } from '../sql/quote.ts';
 import type { Sql } from '../sql/sql.ts';
 import type { Day } from '../time/days.ts';
@@ -38,15 +37,11 @@ export async function unifySpellings(sql: Sql, inventory: Inventory, settings: I
   const accounts = logged.accounts
     .map((text) => ({ logged: text, ...readAccount(text) }))
     .filter(({ logged, name, sort }) => name !== logged || sort !== 'person');
-  const hostNames = new HostNames(
-    settings,
-    inventory.hosts.map(({ host }) => host),
-  );
-  const { hosts, unsettled } = await readHosts(sql, logged.hosts, hostNames);
+  const { hosts, entangled } = await readHosts(sql, logged.hosts, inventory, settings);
 
   let query = `SELECT *, NULL::VARCHAR AS domain, NULL::VARCHAR AS actor_domain, NULL::VARCHAR AS dst_address FROM logged`;
   if (accounts.length > 0) query = await withAccounts(sql, query, accounts);
-  if (hosts.length > 0) query = await withHosts(sql, query, hosts, unsettled);
+  if (hosts.length > 0) query = await withHosts(sql, query, hosts, entangled);
   else query = `SELECT * REPLACE (coalesce(src, address) AS src, NULL::VARCHAR AS address) FROM (${query})`;
   await sql.run(`CREATE OR REPLACE VIEW spelled AS ${query}`);
   return {
@@ -68,37 +63,32 @@ async function distinctValues(sql: Sql): Promise<Logged> {
 }
 
 /**
- * Most spellings mean the same whichever others are in use. The rest are `unsettled`, and are read for each day among
- * that day's spellings alone, so that the result does not depend on which days are resolved together.
+ * Most spellings mean the same whichever others are in use. The `entangled` rest are read for each day among that
+ * day's spellings and the inventory's, so that the result does not depend on which days are resolved together.
  */
 async function readHosts(
   sql: Sql,
   spellings: string[],
-  names: HostNames,
-): Promise<{ hosts: Spelled<Endpoint>[]; unsettled: string[] }> {
-  const hosts: Spelled<Endpoint>[] = [];
-  const unsettled: string[] = [];
-  for (const family of HostNames.families(spellings)) {
-    const alone = family.map((logged) => ({ logged, ...names.read(logged, []) }));
-    const isSettled =
-      family.length === 1 || family.every((logged, at) => isSettledIn(family, logged, alone[at], names));
-    if (isSettled) hosts.push(...alone.filter(({ logged, name, loopback }) => name !== logged || loopback));
-    else unsettled.push(...family);
+  inventory: Inventory,
+  settings: IdentitySettings,
+): Promise<{ hosts: Spelled<Endpoint>[]; entangled: string[] }> {
+  const listed = inventory.hosts.map(({ host }) => host);
+  const names = new HostNames(settings, [...listed, ...spellings]);
+  const entangled = spellings.filter((logged) => names.isEntangled(logged));
+  const hosts = spellings
+    .filter((logged) => !names.isEntangled(logged))
+    .map((logged) => ({ logged, ...names.read(logged) }))
+    .filter(({ logged, name, loopback }) => name !== logged || loopback);
+  if (entangled.length === 0) return { hosts, entangled };
+  const days = await sql.rows<{ day: Day; used: string[] }>(`
+    SELECT day, list(DISTINCT text) AS used FROM (SELECT day, unnest([src, address, dst]) AS text FROM logged)
+    WHERE text IN (SELECT unnest(${listLiteral(entangled)})) GROUP BY day`);
+  const alwaysInUse = listed.filter((host) => names.isEntangled(host));
+  for (const { day, used } of days) {
+    const namesThatDay = new HostNames(settings, [...alwaysInUse, ...used]);
+    for (const logged of used) hosts.push({ logged: `${day}\n${logged}`, ...namesThatDay.read(logged) });
   }
-  if (unsettled.length === 0) return { hosts, unsettled };
-  const uses = await sql.rows<{ day: Day; logged: string }>(`
-    SELECT DISTINCT day, text AS logged FROM (SELECT day, unnest([src, address, dst]) AS text FROM logged)
-    WHERE text IN (SELECT unnest(${listLiteral(unsettled)}))`);
-  for (const [day, used] of groupBy(uses, (use) => use.day)) {
-    for (const family of HostNames.families(used.map(({ logged }) => logged))) {
-      hosts.push(...family.map((logged) => ({ logged: `${day}\n${logged}`, ...names.read(logged, family) })));
-    }
-  }
-  return { hosts, unsettled };
-}
-
-function isSettledIn(family: string[], logged: string, alone: Endpoint, names: HostNames): boolean {
-  return family.every((other) => names.read(logged, [other]).name === alone.name);
+  return { hosts, entangled };
 }
 
 async function withAccounts(sql: Sql, query: string, accounts: Spelled<Account>[]): Promise<string> {
@@ -116,15 +106,15 @@ async function withAccounts(sql: Sql, query: string, accounts: Spelled<Account>[
     FROM (${query}) o LEFT JOIN accounts_logged u ON u.logged = o."user" LEFT JOIN accounts_logged a ON a.logged = o.actor`;
 }
 
-async function withHosts(sql: Sql, query: string, hosts: Spelled<Endpoint>[], unsettled: string[]): Promise<string> {
+async function withHosts(sql: Sql, query: string, hosts: Spelled<Endpoint>[], entangled: string[]): Promise<string> {
   await sql.load(
     'hosts_logged',
     { logged: 'VARCHAR', name: 'VARCHAR', address: 'VARCHAR', loopback: 'BOOLEAN' },
     hosts,
   );
   const key = (column: string): string =>
-    unsettled.length > 0
-      ? `if(${column} IN (SELECT unnest(${listLiteral(unsettled)})), day || chr(10) || ${column}, ${column})`
+    entangled.length > 0
+      ? `if(${column} IN (SELECT unnest(${listLiteral(entangled)})), day || chr(10) || ${column}, ${column})`
       : column;
   const name = (alias: string, column: string): string => `if(${alias}.logged IS NULL, o.${column}, ${alias}.name)`;
   return `

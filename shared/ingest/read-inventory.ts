@@ -27,7 +27,7 @@ export async function readInventory(sql: Sql, files: InputFile[], settings: Iden
     hostRows.map((row) => required(row, 'host')),
   );
   const hostIn = (row: Row): string => {
-    const { name, address } = hostNames.read(required(row, 'host'), []);
+    const { name, address } = hostNames.read(required(row, 'host'));
     return name ?? address ?? refuse(row, `"${row.values.get('host')}" is not a host's name. Correct it.`);
   };
   const listedHosts = new Set(hostRows.map(hostIn));

@@ -211,3 +211,10 @@ it('resolves a day alike from its own few days, and from all days shuffled, spli
     expect(logins).toEqual(all.logins.filter((login) => login.startsWith(`2026-03-${day}`)));
   }
 });
+
+it('keeps thousands of hosts apart that differ only after the NetBIOS length', async () => {
+  const rows = Array.from({ length: 5000 }, (_, n) => `alice,WORKSTATION-EMEA-${n}.corp.example,srv1`);
+  const { hops } = await read({ log: table(...rows, 'alice,WORKSTATION-EME,srv1') });
+  expect(new Set(hops).size).toBe(5001);
+  expect(hops.slice(-2)).toEqual(['alice workstation-emea-4999 srv1', 'alice workstation-eme srv1']);
+});

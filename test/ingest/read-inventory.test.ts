@@ -50,3 +50,8 @@ it.each([
 ])('names the line and the cause of a fault in %s', (name, content, message) =>
   expect(inventoryOf({ [name]: content })).rejects.toThrow(message),
 );
+
+it('reads back a name that was escaped for spreadsheets', async () => {
+  const { accounts } = await inventoryOf({ 'accounts.csv': "account\n'=sum\n'tis\n" });
+  expect(accounts.map(({ account }) => account)).toEqual(['=sum', "'tis"]);
+});

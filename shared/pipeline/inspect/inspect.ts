@@ -5,12 +5,12 @@ import { type Funnel, mergeTallies, type Tally } from '../../ingest/funnel.ts';
 import type { InputFile } from '../../ingest/input-file.ts';
 import { observe, type Reading } from '../../ingest/observe.ts';
 import { readInventory } from '../../ingest/read-inventory.ts';
-import { NO_INVENTORY } from '../../inventory/inventory.ts';
 import { sum } from '../../numbers/lists.ts';
 import { Sql } from '../../sql/sql.ts';
 import { DAY_MS, type Day } from '../../time/days.ts';
 import type { Config } from '../config.ts';
-import { fetchInput, listInputs } from '../inputs/inputs.ts';
+import { absolute, fetchInput, type Input, isWithin, listInputs } from '../inputs/inputs.ts';
+import { mustExist } from '../local-request.ts';
 
 export interface InspectRequest {
   logs: string[];
@@ -32,16 +32,21 @@ export interface Inspection {
 }
 
 /** Reads logs as a run would, and says what it found. It writes nothing. */
-export function inspect({ logs, inventory, config, printLogins }: InspectRequest): Promise<Inspection> {
+export async function inspect({ logs, inventory, config, printLogins }: InspectRequest): Promise<Inspection> {
+  const places = inventory ? [...logs, inventory] : logs;
+  for (const address of places) mustExist(address);
+  const under = (name: string): string[] => logs.map((address) => `${absolute(address)}/${name}`);
+  const inventories = inventory ? [inventory] : under('inventory');
+  const everything = await listInputs(places, [...under('flows'), ...under('labels')]);
+  const isInventory = ({ name }: Input): boolean => inventories.some((folder) => isWithin(name, absolute(folder)));
+  const inputs = everything.filter((input) => !isInventory(input));
+  if (inputs.length === 0) throw new UserError(`There is no log at ${logs.join(', ')}. Check the path.`);
   return Sql.using((sql) =>
     sql.inFolder(async (folder) => {
-      const fetch = async (addresses: string[], except: string[]): Promise<InputFile[]> => {
-        const inputs = await listInputs(addresses, except);
-        if (inputs.length === 0) throw new UserError(`There is no file at ${addresses.join(', ')}. Check the path.`);
-        return pMap(inputs, (input) => fetchInput(input, folder), { concurrency: 8 });
-      };
-      const given = inventory ? await readInventory(sql, await fetch([inventory], []), config.identity) : NO_INVENTORY;
-      const files = await fetch(logs, inventory ? [inventory] : []);
+      const fetch = (some: Input[]): Promise<InputFile[]> =>
+        pMap(some, (input) => fetchInput(input, folder), { concurrency: 8 });
+      const given = await readInventory(sql, await fetch(everything.filter(isInventory)), config.identity);
+      const files = await fetch(inputs);
       const readings = await observe(sql, files, config.input);
       const days = await sql.rows<{ day: Day }>(
         `SELECT DISTINCT (epoch_ms(time) // ${DAY_MS})::INTEGER AS day FROM observations`,
