@@ -12,7 +12,7 @@ import {
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { readStatus } from '../../shared/pipeline/aws/status.ts';
 import { openStore } from '../../shared/store/open-store.ts';
-import { arrivingLogs } from '../infra/support/arriving-logs.ts';
+import { arrivingLogs, flowFiles } from '../infra/support/arriving-logs.ts';
 import type { Json } from '../infra/support/template.ts';
 import { hoptrace, jsonLines } from '../support/cli.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -125,6 +125,7 @@ it('finds at night the file whose event was lost, and reports a quiet night', as
 
 it("makes one run of a burst of events, repeated and out of order, and pages once for each of the command's alerts", async () => {
   for (const file of company.later) await upload(keyOf(file), file);
+  for (const [key, text] of Object.entries(flowFiles())) await (await openStore(logs)).write(`auth/${key}`, text);
   const events = (await uploadEvents()).reverse();
   await Promise.all([events.slice(0, 2), events.slice(1), events].map(deliver));
 
@@ -132,9 +133,12 @@ it("makes one run of a burst of events, repeated and out of order, and pages onc
   const laptop = scratchFolder();
   expect((await hoptrace('run', `${logs}/auth`, '--store', laptop)).code).toBe(0);
   const alerts = await alertsIn(store);
-  expect(alerts.length).toBeGreaterThan(0);
+  expect(new Set(alerts.map(({ kind }) => kind))).toEqual(new Set(['path', 'p2p']));
   expect(alerts).toEqual(await alertsIn(laptop));
-  expect((await messages()).map(({ data }) => data)).toEqual(alerts);
+  const sent = (await messages()).map(({ data }) => data);
+  const sentIds = new Set(sent.map(({ id }) => id));
+  // Only an alert that continues another may be left to the digest.
+  expect(sent).toEqual(alerts.filter(({ id, continues }) => !continues || sentIds.has(id)));
   expect(await uploadEvents()).toEqual([]);
   expect((await readStatus(await openStore(store))).uploadsWaiting).toBe(false);
 });

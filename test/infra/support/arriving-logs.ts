@@ -1,5 +1,7 @@
 import { cpSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { MINUTE_MS } from '../../../shared/time/days.ts';
+import { p2pSample } from '../../flows/disguise/p2p-sample.ts';
 import { smallCompany } from '../../support/company.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
@@ -14,4 +16,18 @@ export async function arrivingLogs() {
   cpSync(inventory, join(logs, 'inventory'), { recursive: true });
   copy(files.filter((file) => !later.includes(file)));
   return { logs, files, later, inventory, arrive: () => copy(later) };
+}
+
+/** A day of flows in which one host speaks P2P throughout, and a few labels, by their keys under the log prefix. */
+export function flowFiles() {
+  const { set, rows, truth } = p2pSample(1);
+  const flows = rows.map((features, at) => {
+    const time = new Date(Date.parse('2025-02-04') + at * 3 * MINUTE_MS).toISOString();
+    return [`f${at}`, time, truth[at] ? '10.0.0.66' : `10.0.0.${at % 7}`, `198.51.100.${at % 97}`, ...features];
+  });
+  const labels = truth.flatMap((label, at) => (set.labels[at] < 0 ? [] : `f${at},${set.classes[label]}`));
+  return {
+    'flows/2025-02-04.csv': [`id,time,src,dst,${set.featureNames}`, ...flows].join('\n'),
+    'labels/labels.csv': ['id,label', ...labels].join('\n'),
+  };
 }

@@ -3,7 +3,7 @@ import { faultScenario } from './faulty-run.ts';
 
 // test/aws/fault-sweep.test.ts kills the run at every write.
 it('ends as an undisturbed run does after a kill at the manifests, or at the alerts', async () => {
-  const attempt = await faultScenario();
+  const attempt = await faultScenario('night');
   const { outcome, writes } = await attempt();
   expect(outcome.paged).not.toEqual([]);
 

@@ -11,7 +11,7 @@ import { Sql } from '../../../shared/sql/sql.ts';
 import { FolderStore } from '../../../shared/store/folder-store.ts';
 import { fenced } from '../../../shared/store/lease.ts';
 import type { Store } from '../../../shared/store/store.ts';
-import { arrivingLogs } from '../../infra/support/arriving-logs.ts';
+import { arrivingLogs, flowFiles } from '../../infra/support/arriving-logs.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
 /** After a kill, either Step Functions retries the step or the execution fails and a later one takes over. */
@@ -23,12 +23,13 @@ export interface Fault {
   recovery: (typeof RECOVERIES)[number];
 }
 
-/** A store with a month's history, and a run to come that takes in a late day, new days and attacks. */
-export async function faultScenario({ firstRun = false } = {}) {
+/** A run to come: a night with a late day, new days and attacks; the first flows and labels; or a store's first run. */
+export async function faultScenario(kind: 'night' | 'flows' | 'first run') {
   const { logs, arrive } = await arrivingLogs();
   const history = scratchFolder();
-  if (!firstRun) await execute(new FolderStore(history), logs, []);
-  arrive();
+  if (kind !== 'first run') await execute(new FolderStore(history), logs, []);
+  if (kind !== 'flows') arrive();
+  else for (const [key, text] of Object.entries(flowFiles())) await new FolderStore(logs).write(key, text);
 
   /** Does the run in a copy of the store, recovers from the fault, and says how things stand. */
   return async (fault?: Fault) => {
@@ -56,12 +57,14 @@ export async function stateOf(store: Store) {
   return { tables, head: await readHead(store) };
 }
 
+const QUICK_TRAINING = { flows: { hardening: { effort: 0.01 } } };
+
 class Killed extends Error {}
 
 /** Takes the state machine's steps in this process, where each store write can be seen. */
 async function execute(store: Store, logs: string, messages: Message[], fault?: Fault) {
   const execution = { arn: crypto.randomUUID(), startedAt: new Date().toISOString(), input: { trigger: 'manual' } };
-  const deployment = { logs: `${logs}/`, config: parseConfig({}), shadow: false };
+  const deployment = { logs: `${logs}/`, config: parseConfig(QUICK_TRAINING), shadow: false };
   const writes: string[] = [];
   const sql = await Sql.open({ threads: 1 });
 
