@@ -20,6 +20,9 @@ function finding(daysAgo: number, threat: boolean, more: Partial<Alert> = {}) {
   return twoHops({ day: formatDay(TODAY - daysAgo), score: random.between(5, 8), evidence, ...more }, `db-${made++}`);
 }
 
+const typical = (threat: boolean, more: Partial<Alert>) =>
+  finding(0, threat, { evidence: { telling: threat ? 8 : 2, noise: 0 }, ...more });
+
 const past = Array.from({ length: 90 }, (_, at) => finding(1 + (at % 15), at % 4 === 0));
 const featuresOf = describer(past);
 const truth = ({ evidence }: Alert): VerdictClass => (evidence.telling > 5 ? 'malicious' : 'benign');
@@ -34,8 +37,8 @@ describe('with verdicts that show a pattern', () => {
 
   it('drops what resembles the harmless, raises what resembles a threat, and names the verdict', () => {
     const [harmless, threat] = reranked([
-      finding(0, false, { score: 5.2 }),
-      finding(0, true, { score: 6, standing: 'near-miss' }),
+      typical(false, { score: 5.2 }),
+      typical(true, { score: 6, standing: 'near-miss' }),
     ]);
     expect(harmless).toMatchObject({ standing: 'near-miss', review: { reranked: { detectorScore: 5.2 } } });
     expect(threat).toMatchObject({ standing: 'alert', review: { reranked: { likeVerdict: 'malicious' } } });
@@ -45,15 +48,15 @@ describe('with verdicts that show a pattern', () => {
   it('leaves alone overwhelming evidence, and what is judged or suppressed', () => {
     const verdict = { class: 'unsure', author: '', reason: '', enteredAt: '', givenOn: '', unjudgedHops: 0 } as const;
     const alerts = [
-      finding(0, false, { score: 5.2, standing: 'overwhelming' }),
-      finding(0, false, { score: 5.2, review: { verdict } }),
-      finding(0, true, { score: 6, standing: 'near-miss', review: { suppressedBy: 's-1' } }),
+      typical(false, { score: 5.2, standing: 'overwhelming' }),
+      typical(false, { score: 5.2, review: { verdict } }),
+      typical(true, { score: 6, standing: 'near-miss', review: { suppressedBy: 's-1' } }),
     ];
     expect(reranked(alerts)).toEqual(alerts);
   });
 
   it('raises no more than the budget', () => {
-    const nearMisses = Array.from({ length: 6 }, () => finding(0, true, { score: 7, standing: 'near-miss' }));
+    const nearMisses = Array.from({ length: 6 }, () => typical(true, { score: 7, standing: 'near-miss' }));
     expect(reranked(nearMisses, 2).filter(({ standing }) => standing === 'alert')).toHaveLength(2);
   });
 });

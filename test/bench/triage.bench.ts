@@ -1,0 +1,67 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { withWarehouse } from '../../shared/pipeline/existing-store.ts';
+import { buildReport } from '../../shared/pipeline/report/index.ts';
+import { writeWorld } from '../../shared/pipeline/simulation/write-world.ts';
+import { renderReport } from '../../shared/report/report.ts';
+import { kindsInTurn } from '../../shared/simulation/attacks/kinds.ts';
+import { FolderStore } from '../../shared/store/folder-store.ts';
+import { launchChromium } from '../browser/chromium.ts';
+import { jsonLines } from '../support/cli.ts';
+import { campaign, manyAlerts, reportOn } from '../triage/samples.ts';
+import { benchFolder, timeCall, timeHoptrace } from './measure.ts';
+
+const inSeconds = ({ seconds, cpuSeconds }: Record<'seconds' | 'cpuSeconds', number>) =>
+  `${seconds.toFixed(2)} (CPU ${cpuSeconds.toFixed(2)})`;
+
+async function timeStore(days: number) {
+  const folder = benchFolder();
+  await writeWorld(folder, { people: 150, days, seed: 9, noise: 0, attacks: kindsInTurn(days >> 1) });
+  const [logs, inventory, store] = ['logins', 'inventory', 'store'].map((name) => join(folder, name));
+  const time = (...words: string[]) => timeHoptrace(...words, '--store', store);
+  time('run', logs, '--inventory', inventory);
+  const listing = time('alerts', '--format', 'jsonl');
+  const alerts = jsonLines(listing.stdout);
+  const { id, person, day } = alerts.at(-1);
+  const stage = await withWarehouse(store, (warehouse) =>
+    timeCall(() => buildReport(warehouse, { verdicts: [], suppressions: [] })),
+  );
+  return {
+    'report stage': inSeconds(stage),
+    report: inSeconds(time('report')),
+    alerts: `${inSeconds(listing)}, ${alerts.length} alerts`,
+    'explain ALERT': inSeconds(time('explain', id)),
+    'explain --account': inSeconds(time('explain', '--account', person, '--day', day)),
+    verdict: inSeconds(time('verdict', id, 'benign')),
+    'suppress add': inSeconds(time('suppress', 'add', '--like', id, '--reason', 'timing')),
+  };
+}
+
+const [young, old] = [await timeStore(60), await timeStore(365)];
+console.log('Seconds, on a simulated company of 150 people. The report stage should not grow with the store.');
+console.table(
+  Object.fromEntries(
+    Object.entries(young).map(([name, value]) => [
+      name,
+      { '60 days': value, '365 days': old[name as keyof typeof old] },
+    ]),
+  ),
+);
+
+const browser = await launchChromium();
+const pages = new FolderStore(benchFolder());
+const reports = { 'no alerts': [], '500 alerts': manyAlerts(500), 'a 50-hop campaign': [campaign(50)] };
+console.log('Opening the report in Chromium, to the first frame after it has loaded. The target is under a second.');
+for (const [name, alerts] of Object.entries(reports)) {
+  await pages.write('report.html', renderReport(reportOn(alerts)));
+  const path = pages.address('report.html');
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(path).href);
+  const ms = await page.evaluate<number>(
+    'new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))',
+  );
+  console.log(`  ${name}: ${Math.round(ms)} ms, ${Math.round(statSync(path).size / 1024)} kB`);
+  await page.close();
+}
+await browser.close();

@@ -1,0 +1,53 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { withWarehouse } from '../../../shared/pipeline/existing-store.ts';
+import { dayInQuestion } from '../../../shared/pipeline/triage/day-in-question.ts';
+import type { Subject } from '../../../shared/triage/subject.ts';
+import { whyNoAlert } from '../../../shared/triage/why-no-alert.ts';
+import { hoptrace } from '../../support/cli.ts';
+import { FIRST_DAY, login } from '../../support/days.ts';
+import { habits, smallOffice } from '../small-office.ts';
+
+const office = smallOffice();
+const ESCAPE = '\u001b[2j';
+
+beforeAll(async () => {
+  const events = [
+    login(33, 14, 'bob', 'a', `z${ESCAPE}`),
+    login(34, 14, 'carol', 'c', 'y'),
+    login(34, 15, 'dave', 'd', 'd'),
+  ];
+  await office.upload({ 'all.parquet': [...habits(36), ...events] });
+});
+
+describe('why there was no alert', () => {
+  it.each<[Subject, number, string]>([
+    [{ account: 'ALICE' }, 33, 'There was an alert'],
+    [{ account: 'alice' }, 34, 'Nothing was new'],
+    [{ account: 'carol', host: 'y' }, 34, 'carol on y took 1 new route'],
+    [{ account: 'dave' }, 34, 'Cleaning dropped every login of dave'],
+    [{ account: "alice'" }, 34, 'Similar names in the logs: alice.'],
+    [{ host: 'a' }, 29, 'still learning'],
+    [{ host: 'a' }, 40, 'no logins at all'],
+  ])('for %j on day %i: %s', async (subject, day, words) => {
+    const question = await withWarehouse(office.store, (warehouse) =>
+      dayInQuestion(warehouse, subject, FIRST_DAY + day),
+    );
+    expect(whyNoAlert(question).slice(0, 2).join(' ')).toContain(words);
+  });
+});
+
+it('judges, suppresses and explains from the command line, with no run in between', async () => {
+  const [{ id }] = await office.alerts();
+  const command = (...words: string[]) => hoptrace(...words, '--store', office.store);
+  expect((await command('suppress', 'add', '--account', '*', '--reason', 'all')).code).toBe(2);
+
+  const outputs = [
+    await command('verdict', id, 'Expected', '--reason', `a test${ESCAPE}`, '--author', 'analyst'),
+    await command('suppress', 'add', '--like', id, '--reason', 'a test'),
+    await command('explain', id),
+    await command('alerts'),
+  ];
+  expect(outputs[2].stdout).toMatch(/Judged expected by analyst.*\n.*Hidden by suppression s-/);
+  expect(outputs[3]).toMatchObject({ code: 0, stdout: '', stderr: expect.stringContaining('1 suppressed alert') });
+  expect(outputs.map(({ stdout, stderr }) => stdout + stderr).join('')).not.toContain(ESCAPE);
+});
