@@ -12,18 +12,18 @@ const NO_ACCOUNTS: Id[] = [];
 export class Claims {
   readonly inventory: Inventory;
   readonly names: Names;
-  readonly hosts = new Map<Id, { role?: HostRole; owner: Id; critical: boolean }>();
-  readonly accounts = new Map<Id, { kind?: AccountKind; owner: Id }>();
+  readonly hosts = [] as ({ role?: HostRole; owner: Id; critical: boolean } | undefined)[];
+  readonly accounts = [] as ({ kind?: AccountKind; owner: Id } | undefined)[];
 
   constructor(inventory: Inventory, names: Names) {
     this.inventory = inventory;
     this.names = names;
     const idOf = (account: string | undefined): Id => (account ? names.accounts.intern(account) : NOBODY);
     for (const { account, kind, owner } of inventory.accounts) {
-      this.accounts.set(idOf(account), { kind, owner: idOf(owner) });
+      this.accounts[idOf(account)] = { kind, owner: idOf(owner) };
     }
     for (const { host, role, owner, critical } of inventory.hosts) {
-      this.hosts.set(names.hosts.intern(host), { role, owner: idOf(owner), critical });
+      this.hosts[names.hosts.intern(host)] = { role, owner: idOf(owner), critical };
     }
   }
 }
@@ -37,42 +37,48 @@ export class Beliefs {
   readonly personOf: Int32Array;
   readonly #claims: Claims;
   readonly #inferred: Inferred;
-  readonly #accountsOf = new Map<Id, Id[]>();
+  readonly #accountsOf: Id[][];
 
   constructor(claims: Claims, inferred: Inferred) {
     this.#claims = claims;
     this.#inferred = inferred;
+    this.#accountsOf = new Array(inferred.person.length).fill(NO_ACCOUNTS);
     this.personOf = inferred.person.map((_, account) => account);
     for (let account = 0; account < this.personOf.length; account++) {
       const owner = this.#ownerOfAccount(account);
       if (owner === NOBODY || owner === account || this.kindOf(account) === 'service') continue;
-      const accounts = this.#accountsOf.get(owner) ?? [owner];
+      const accounts = this.#accountsOf[owner].length > 0 ? this.#accountsOf[owner] : [owner];
       if (accounts.length === ACCOUNTS_PER_PERSON) continue;
       this.personOf[account] = owner;
-      this.#accountsOf.set(owner, [...accounts, account]);
+      this.#accountsOf[owner] = [...accounts, account];
     }
   }
 
   /** All the accounts of the person behind this one, or none if it is their only one. */
   accountsLike(account: Id): readonly Id[] {
-    return this.#accountsOf.get(this.personOf[account]) ?? NO_ACCOUNTS;
+    return this.#accountsOf[this.personOf[account]];
   }
 
   kindOf(account: Id): AccountKind | undefined {
-    return this.#claims.accounts.get(account)?.kind ?? this.#inferred.kind[account];
+    return this.#claims.accounts[account]?.kind ?? this.#inferred.kind[account];
   }
 
   roleOf(host: Id): HostRole | undefined {
-    return this.#claims.hosts.get(host)?.role ?? this.#inferred.role[host];
+    return this.#claims.hosts[host]?.role ?? this.#inferred.role[host];
+  }
+
+  /** A busy jump server looks the same in the logs, so only the inventory can vouch for this. */
+  isListedBastion(host: Id): boolean {
+    return this.#claims.hosts[host]?.role === 'bastion';
   }
 
   isCritical(host: Id): boolean {
-    return this.#claims.hosts.get(host)?.critical ?? false;
+    return this.#claims.hosts[host]?.critical ?? false;
   }
 
   /** The person whom the inventory names as the host's owner, or `NOBODY`. */
   listedOwnerOf(host: Id): Id {
-    const owner = this.#claims.hosts.get(host)?.owner ?? NOBODY;
+    const owner = this.#claims.hosts[host]?.owner ?? NOBODY;
     return owner === NOBODY ? NOBODY : this.personOf[owner];
   }
 
@@ -91,13 +97,11 @@ export class Beliefs {
     const nameOf = (account: Id): string | undefined => names.accounts.all[account];
     const hostEntries = names.hosts.all.flatMap((host, id): HostEntry[] => {
       const role = this.roleOf(id);
-      return role || hosts.has(id)
-        ? [{ host, role, owner: nameOf(this.ownerOf(id)), critical: this.isCritical(id) }]
-        : [];
+      return role || hosts[id] ? [{ host, role, owner: nameOf(this.ownerOf(id)), critical: this.isCritical(id) }] : [];
     });
     const accountEntries = names.accounts.all.flatMap((account, id): AccountEntry[] => {
       const kind = this.kindOf(id);
-      return kind || accounts.has(id) ? [{ account, kind, owner: nameOf(this.#ownerOfAccount(id)) }] : [];
+      return kind || accounts[id] ? [{ account, kind, owner: nameOf(this.#ownerOfAccount(id)) }] : [];
     });
     return {
       hosts: hostEntries.sort((a, b) => compareText(a.host, b.host)),
@@ -111,12 +115,12 @@ export class Beliefs {
     const { names, hosts } = this.#claims;
     const [hostName, accountName] = [names.hosts.all, names.accounts.all];
     const { role, user } = this.#inferred;
-    const listedHosts = [...hosts.keys()];
+    const listedHosts = [...hosts.keys()].filter((host) => hosts[host]);
     const handedOn = listedHosts
       .filter((host) => this.roleOf(host) === 'client' && this.#hasChangedHands(host))
       .map((host) => `${hostName[host]} (${accountName[user[host]]}, not ${accountName[this.listedOwnerOf(host)]})`);
     const busy = listedHosts.filter((host) => this.roleOf(host) === 'client' && this.#inferred.muchVisited.has(host));
-    const unlisted = hosts.size > 0 ? [...role.keys()].filter((host) => role[host] && !hosts.has(host)) : [];
+    const unlisted = hosts.length > 0 ? [...role.keys()].filter((host) => role[host] && !hosts[host]) : [];
     const say = (found: string[], what: (count: string) => string): string[] =>
       found.length > 0 ? [`${what(counted(found.length, 'host'))}: ${listed(found.sort(compareText))}.`] : [];
     const named = (ids: Id[]): string[] => ids.map((host) => hostName[host]);
@@ -129,7 +133,7 @@ export class Beliefs {
 
   /** A row that gives a kind and no owner says that the account is nobody's second one, unless it is an admin's. */
   #ownerOfAccount(account: Id): Id {
-    const { kind, owner = NOBODY } = this.#claims.accounts.get(account) ?? {};
+    const { kind, owner = NOBODY } = this.#claims.accounts[account] ?? {};
     if (owner !== NOBODY || kind === 'person' || kind === 'service') return owner;
     return this.#inferred.person[account];
   }

@@ -31,10 +31,12 @@ export interface Inferred {
 }
 
 /** Three days, less what fading has taken from them. */
-const REGULAR = 2.5;
+export const REGULAR = 2.5;
 /** Scanners and backup jobs visit clients too, so an account that goes to this many hosts says nothing of their roles. */
 const SWEEPER_HOSTS = 100;
-const MANY_VISITORS = 5;
+const [MANY_VISITORS, BASTION_VISITORS] = [5, 20];
+/** Whoever logs in to this many clients looks after them. */
+const SUPPORTED_CLIENTS = 3;
 /** A client with more regular users than this is a shared desk, on which nobody is anybody's second account. */
 const ACCOUNTS_PER_DESK = 3;
 
@@ -48,9 +50,12 @@ export function inferInventory(usage: Usage): Inferred {
   const { residents, homeSeat, atClients, started } = traffic;
   const user = Int32Array.from(role, (_, host) => accountAt(usage, traffic.mainSeat[host]));
   const person = new Int32Array(homeSeat.length).fill(NOBODY);
+  const clientsEntered = new Int32Array(homeSeat.length);
   const homeOf = (account: Id): Id => (homeSeat[account] < 0 ? NOBODY : usage.keys[3 * homeSeat[account] + 1]);
   for (let seat = 0; seat < usage.seats; seat++) {
-    if (role[usage.keys[3 * seat + 1]] === 'client') atClients[usage.keys[3 * seat]] += startedAt(usage, seat);
+    if (role[usage.keys[3 * seat + 1]] !== 'client') continue;
+    atClients[usage.keys[3 * seat]] += startedAt(usage, seat);
+    if (usage.arrivals[seat] > 0) clientsEntered[usage.keys[3 * seat]]++;
   }
   const kind = Array.from(person, (_, account): AccountKind | undefined => {
     const home = homeOf(account);
@@ -59,7 +64,9 @@ export function inferInventory(usage: Usage): Inferred {
     if (home === NOBODY) return 'person';
     if (role[home] !== 'client') return atClients[account] < 1 ? 'service' : 'person';
     const sharesDesk = user[home] !== account && homeOf(user[home]) === home;
-    if (!sharesDesk || (residents[home]?.length ?? 0) > ACCOUNTS_PER_DESK) return 'person';
+    if (!sharesDesk || (residents[home]?.length ?? 0) > ACCOUNTS_PER_DESK) {
+      return clientsEntered[account] >= SUPPORTED_CLIENTS ? 'admin' : 'person';
+    }
     person[account] = user[home];
     return 'admin';
   });
@@ -109,7 +116,7 @@ function trafficOf(usage: Usage): Traffic {
 }
 
 function roleOf({ visited, arrivals, onward, regulars, starts }: Traffic, host: Id): HostRole | undefined {
-  if (regulars[host] >= MANY_VISITORS && onward[host] > 0.75 * arrivals[host]) return 'bastion';
+  if (regulars[host] >= BASTION_VISITORS && onward[host] > 0.75 * arrivals[host]) return 'bastion';
   if (starts[host] > 2 * arrivals[host] && regulars[host] < 3) return 'client';
   return visited[host] ? 'server' : undefined;
 }

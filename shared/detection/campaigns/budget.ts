@@ -4,7 +4,9 @@ import type { Day } from '../../time/days.ts';
 import { type Campaign, merge } from './gather.ts';
 
 /** With the usual budget, a campaign of this weight is worth an alert. It is what keeps quiet days quiet. */
-const [USUAL_BUDGET, USUAL_LINE] = [5, -5];
+const [USUAL_BUDGET, USUAL_LINE] = [5, -3];
+/** Each recent intrusion makes another likelier, up to this many times. */
+const MOST_VIGILANCE = 10;
 /** Better than even odds. */
 const OVERWHELMING = 0;
 const NEAR_MISSES = 12;
@@ -16,20 +18,31 @@ export interface Ruling {
   standing: Finding['standing'];
 }
 
-/** An analyst with twice the time can look at what is half as likely. */
-export function lineFor(budget: number): number {
-  return Math.min(OVERWHELMING, USUAL_LINE - Math.log(budget / USUAL_BUDGET));
+export interface Allowance {
+  budget: number;
+  /** The least weight that is worth an alert. */
+  line: number;
+  day: Day;
+}
+
+/** An analyst with twice the time can look at what is half as likely. So can one whose company is under attack. */
+export function lineFor(budget: number, recentIntrusions: number): number {
+  const vigilance = Math.min(Math.max(1, recentIntrusions ** 2), MOST_VIGILANCE);
+  return Math.min(OVERWHELMING, USUAL_LINE - Math.log((vigilance * budget) / USUAL_BUDGET));
 }
 
 /** Decides which of a day's campaigns, given worst first, are alerts and which near misses. */
-export function spendBudget(campaigns: Campaign[], budget: number, day: Day): { rulings: Ruling[]; remarks: string[] } {
+export function spendBudget(
+  campaigns: Campaign[],
+  { budget, line, day }: Allowance,
+): { rulings: Ruling[]; remarks: string[] } {
   const remarks: string[] = [];
   const overwhelming = campaigns.filter(({ weight }) => weight >= OVERWHELMING);
   const others = campaigns.slice(overwhelming.length);
   // A budget of 2.5 gives two alerts on one day and three on the next.
   const allowed = Math.floor(budget * (day + 1)) - Math.floor(budget * day);
-  const worthy = others.filter(({ weight }) => weight >= lineFor(budget)).length;
-  const raised = Math.min(worthy, Math.max(0, allowed - overwhelming.length));
+  const worthy = others.filter(({ weight }) => weight >= line).length;
+  const raised = Math.min(worthy, allowed);
   if (overwhelming.length > Math.ceil(budget)) {
     remarks.push(
       `${counted(overwhelming.length, 'campaign')} had overwhelming evidence, against a budget of ${budget} a day.`,

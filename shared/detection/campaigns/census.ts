@@ -20,6 +20,8 @@ const ACCOUNT = {
   oneOffs: 'count',
   reach: 'count',
   automatedLogins: 'count',
+  /** The sum of `exit` over its hosts. */
+  exits: 'count',
 } as const;
 const HOST = {
   arrivals: 'count',
@@ -32,6 +34,8 @@ const HOST = {
   routes: 'count',
   /** The accounts that log in from it without ever logging in to it. */
   sitters: 'count',
+  /** The share of its visitors that have gone on from it. */
+  exit: 'count',
 } as const;
 
 /** The totals that turn habits into probabilities, as they stand at the start of a day. */
@@ -56,17 +60,17 @@ export class Census {
 
   #countEdges(habits: Habits, day: Day): void {
     const { keys, size, columns } = habits.edges;
-    const { logins, from, hourBits } = columns;
+    const { logins, volume, from, hourBits } = columns;
     const { edges, oneOffs } = this.seats;
     for (let edge = 0; edge < size; edge++) {
       if (logins[edge] === 0) continue;
       edges[from[edge]]++;
       if (logins[edge] <= ONCE) oneOffs[from[edge]]++;
-      if (logins[edge] <= AUTOMATION.loginsPerDay * habits.days) continue;
+      if (volume[edge] <= AUTOMATION.loginsPerDay * habits.days) continue;
       const hours = hourBits[edge].toString(2).replaceAll('0', '').length;
       if (hours < AUTOMATION.hours || habits.daysSeen(edge, day) < AUTOMATION.days) continue;
       this.automated[edge] = 1;
-      this.accounts.automatedLogins[keys[3 * edge]] += logins[edge];
+      this.accounts.automatedLogins[keys[3 * edge]] += volume[edge];
     }
     const routes = habits.routes;
     for (let route = 0; route < routes.size; route++) {
@@ -95,9 +99,12 @@ export class Census {
         hosts.departures[host] += departures[seat];
         hosts.onward[host] += onward[seat];
         if (arrivals[seat] === 0) hosts.sitters[host]++;
+        else hosts.exit[host]++;
       }
     }
+    hosts.exit.set(hosts.exit.map((leavers, host) => (leavers + 0.1) / (hosts.visitors[host] + 1)));
     for (let seat = 0; seat < size; seat++) {
+      if (arrivals[seat] > 0) accounts.exits[keys[3 * seat]] += hosts.exit[keys[3 * seat + 1]];
       const awayMs = nowMs - Math.max(arrivedMs[seat], leftMs[seat]);
       if (awayMs > CACHED_MS) continue;
       const worth = worthOf(accounts.hosts[keys[3 * seat]]);
@@ -129,7 +136,7 @@ export function reachOf(arrivals: number): number {
 
 /** How much a thief wants an account: by the doors that it opens, within reason. */
 export function worthOf(hosts: number): number {
-  return Math.min(hosts + 1, 60);
+  return Math.min(hosts + 5, 60);
 }
 
 /** The number of times that `value` can be halved before it falls below 1, up to `most`. */

@@ -33,11 +33,11 @@ export class DepartureRates {
     saved?: Record<'onward' | 'again' | 'revisit' | 'stray', Float64Array[]> &
       Record<'revisitedHost' | 'strayHost', Float64Array>,
   ) {
-    this.onward = new Hazard(4 * LEVELS, 0.02, saved?.onward);
-    this.again = new Hazard(3 * LEVELS, 0.05, saved?.again);
-    this.revisit = new Hazard(1, 0.005, saved?.revisit);
-    this.revisitedHost = new Mixture(1, 3, saved?.revisitedHost);
-    this.stray = new Hazard(STRAY_LEVELS + 1, 0.005, saved?.stray);
+    this.onward = new Hazard({ families: 4, levels: LEVELS, priorShare: 0.01 }, saved?.onward);
+    this.again = new Hazard({ families: 3, levels: LEVELS, priorShare: 0.03 }, saved?.again);
+    this.revisit = new Hazard({ families: 1, levels: 1, priorShare: 0.003 }, saved?.revisit);
+    this.revisitedHost = new Mixture(1, 4, saved?.revisitedHost);
+    this.stray = new Hazard({ families: 1, levels: STRAY_LEVELS + 1, priorShare: 0.003 }, saved?.stray);
     this.strayHost = new Mixture(STRAY_LEVELS + 2, 5, saved?.strayHost);
   }
 
@@ -81,7 +81,7 @@ export class Departures {
   readonly #onwardKind: Uint8Array;
   readonly #againKind: Uint8Array;
   readonly #strayKind: Uint8Array;
-  readonly #relocated: Map<Id, number>;
+  readonly #relocated: Map<number, number>;
   #againShare = 0;
   #revisitShare = 0;
   #arrivalsSeen = 0;
@@ -101,9 +101,11 @@ export class Departures {
     this.#strayKind = Uint8Array.from(accounts.strays, (strays, account) =>
       census.accounts.departures[account] > 0 ? doublings(2 * strays, STRAY_LEVELS - 1) : NEWCOMER,
     );
-    const unseen = new Set(logins.src.filter((host) => hosts.firstSeenMs[host] === NEVER));
+    const unseen = new Set<Id>();
+    for (const host of logins.src) if (hosts.firstSeenMs[host] === NEVER) unseen.add(host);
     this.youngHosts = census.totals.youngHosts + unseen.size;
-    this.#anyStrayRate = (0.3 * census.totals.strays * (1 - habits.surpriseMemory)) / census.totals.accounts / 24;
+    this.#anyStrayRate =
+      (0.3 * (census.totals.strays - 0.95) * (1 - habits.surpriseMemory)) / census.totals.accounts / 24;
     this.#enteredMs = new Float64Array(hosts.strays.length).fill(NEVER);
     this.#entriesPerQuarter = 1 + Math.min(census.totals.hosts, logins.dst.length / 96) / 2;
     this.#relocated = relocations(today);
@@ -130,24 +132,35 @@ export class Departures {
     const awake = this.idleMs > SPELL_MS ? this.busyness : 1;
     const onward =
       rates.onward.rate(this.#onwardKindOf(this.prompt), this.sinceArrivalMs) *
-      (this.sinceArrivalMs > SPELL_MS ? this.busyness ** 0.5 : 1);
+      (this.sinceArrivalMs > SPELL_MS ? this.busyness ** 1 : 1);
+    const plain = this.sinceArrivalMs < 6e5 ? 2 / (logins.timeMs.length + 10) : 0;
     const again =
       rates.again.rate(this.#againKind[seat], awayMs) * (awayMs > SPELL_MS ? this.busyness : this.busyness ** 0);
     const idleMs = Math.min(this.idleMs, LONGEST_WAIT_MS);
     const { arrivals, departures } = habits.seats.columns;
     const isKnown = arrivals[seat] + departures[seat] > 0;
-    const revisit = isKnown ? rates.revisit.rate(0, idleMs) * awake * this.#chanceOfRevisiting(account, seat) : 0;
+    const revisit = isKnown ? rates.revisit.rate(0, idleMs) * awake * this.#chanceOfRevisiting(account, host, seat) : 0;
     const stray = isKnown
       ? 0
       : (strayKind === NEWCOMER
           ? habits.firstsPerDay('accounts') / 24
           : rates.stray.rate(strayKind, idleMs) * awake + this.#anyStrayRate) *
         this.#chanceOfStrayingTo(account, host, timeMs);
-    const rate = onward + again + revisit + stray + (this.#relocated.get(host) ?? 0);
-    this.onwardShare = onward / rate;
+    const share = this.#relocated.get(seat) ?? 0;
+    const moved = share && (share * awake * this.#today.census.accounts.departures[account]) / habits.days / 24;
+    const habit =
+      (0.05 * this.busyness * Math.max(0, departures[seat] - habits.seats.columns.onward[seat])) /
+      (habits.days + 1) /
+      24;
+    const lent =
+      timeMs - this.#enteredMs[host] < 9e5 && this.#today.beliefs.kindOf(account) === 'service'
+        ? 3 * Math.min(1, departures[seat] / (this.#today.census.hosts.arrivals[host] + 1))
+        : 0;
+    const rate = lent + habit + plain + onward + again + revisit + stray + moved;
+    this.onwardShare = (plain + onward) / rate;
     this.#againShare = again / rate;
     this.#revisitShare = revisit / rate;
-    this.strayShare = stray / rate;
+    this.strayShare = (stray + (isKnown ? 0 : 1 * moved)) / rate;
     return rate;
   }
 
@@ -246,13 +259,14 @@ export class Departures {
     this.idleMs = timeMs - activeMs;
   }
 
-  #chanceOfRevisiting(account: Id, seat: number): number {
+  #chanceOfRevisiting(account: Id, host: Id, seat: number): number {
     const { habits, census } = this.#today;
     const { arrivals, departures, onward } = habits.seats.columns;
     const { guesses } = this.#rates.revisitedHost;
     guesses[0] = departures[seat] / (census.accounts.departures[account] || 1);
     guesses[1] = reachOf(arrivals[seat]) / (census.accounts.reach[account] || 1);
     guesses[2] = Math.min(onward[seat], departures[seat]) / (census.accounts.onward[account] + 1);
+    guesses[3] = arrivals[seat] > 0 ? census.hosts.exit[host] / (census.accounts.exits[account] + 0.3) : 0;
     return this.#rates.revisitedHost.blend(0);
   }
 

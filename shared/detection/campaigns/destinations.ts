@@ -4,7 +4,7 @@ import { Mixture } from './mixture.ts';
 import type { Today } from './today.ts';
 
 const [SEAT_LEVELS, ACCOUNT_LEVELS] = [9, 4];
-const GUESSES = 7;
+const GUESSES = 8;
 
 export function destinationMixture(saved?: Float64Array): Mixture {
   return new Mixture(SEAT_LEVELS * ACCOUNT_LEVELS * 4, GUESSES, saved);
@@ -29,6 +29,7 @@ export class Destinations {
     this.#firstVisits = new Int32Array(habits.hosts.strays.length);
     const counted = new Uint8Array(habits.seats.size);
     for (let at = 0; at < edge.length; at++) {
+      if (today.echo[at]) continue;
       const seat = habits.edges.columns.to[edge[at]];
       if (habits.seats.columns.arrivals[seat] > 0 || counted[seat]) continue;
       counted[seat] = 1;
@@ -55,6 +56,7 @@ export class Destinations {
     guesses[4] = hosts.visitors[dst] / totals.visitors;
     guesses[5] = (this.#firstVisits[dst] - (visits > 0 ? 0 : 1)) / (this.#allFirstVisits + 1);
     guesses[6] = 1 / totals.hosts;
+    guesses[7] = visits / (accounts.arrivals[account] || 1);
 
     const settled = departures[seat] / (census.seats.oneOffs[seat] + 0.5);
     const seatLevel =

@@ -1,6 +1,6 @@
 import { groupBy, sum } from '../../numbers/lists.ts';
 import type { Id } from '../../paths/login.ts';
-import type { OpenCampaigns } from './open-campaigns.ts';
+import { type Mark, type OpenCampaigns, PROVEN } from './open-campaigns.ts';
 import { TACTICS } from './tactics.ts';
 import { isNewHost, type Today } from './today.ts';
 import type { Foothold } from './trails.ts';
@@ -8,11 +8,8 @@ import type { Suspect } from './weigh.ts';
 
 /** A step joins its campaign's strongest one when it is about as likely the intruder's as not. */
 const MEMBER_ODDS = 0.5;
-/** The analyst already knows of a campaign that continues, so a doubtful further step is worth less. */
-const OLD_NEWS = 3;
-
-/** One that only does the same again stays an alert, but ranks ever lower, so that it cannot crowd out what is new. */
-const REMINDER = -3;
+/** People's odd days come in runs, so odd steps under their own name are not independent, and count for less. */
+const OWN_STEPS = 0.5;
 /** So many accounts use such a host that meeting on it is no sign of a link. */
 const HUB_VISITORS = 100;
 
@@ -21,7 +18,8 @@ export interface Campaign {
   footholds: Foothold[];
   /** In time order. */
   suspects: Suspect[];
-  /** The natural logarithm of the odds. */
+  /** The natural logarithm of the odds, and the same less what the analyst has been told already. */
+  evidence: number;
   weight: number;
   continues: string | undefined;
 }
@@ -52,20 +50,30 @@ function campaignOf(today: Today, foothold: Foothold, steps: Suspect[], open: Op
   const withoutTheft = explored.size > 1 ? TACTICS.neverSteals : 0;
   // This is log(exp(thefts) - 1 + withoutTheft), in a form that cannot overflow.
   const ending = thefts + Math.log(withoutTheft * Math.exp(-thefts) - Math.expm1(-thefts));
-  const marks = suspects.map(({ trail }) => open.onSeat(trail.user, trail.src));
-  const repeated = marks.find(Boolean);
-  const isOldNews = foothold.alertId !== undefined && strongestTheft < MEMBER_ODDS;
-  const weight = 0.5 * weightOf(ownSteps) + ending - (isOldNews ? OLD_NEWS : 0);
-  const isReminder =
-    repeated &&
-    marks.every(Boolean) &&
-    !suspects.some(({ at, trail }) => isNewHost(today, at) && !open.onEdge(trail.user, trail.src, trail.dst));
+  const evidence = OWN_STEPS * weightOf(ownSteps) + ending;
+  const earlier = suspects.map(({ trail }) => open.repeatedBy(trail)).find(Boolean);
+  const isReminder = earlier && suspects.every((suspect) => isOldNews(today, suspect, open));
   return {
     footholds: [foothold],
     suspects,
-    weight: isReminder ? Math.min(weight, Math.max(line, REMINDER - Math.log(repeated.days))) : weight,
-    continues: repeated?.foothold.alertId ?? foothold.alertId,
+    evidence,
+    weight: isReminder ? Math.min(evidence, Math.max(line, reminderWeight(earlier))) : evidence,
+    continues: earlier?.alertId ?? foothold.alertId,
   };
+}
+
+/** Whether a step adds neither a stolen account nor, in the first days, a new host to what was already reported. */
+function isOldNews(today: Today, { at, trail }: Suspect, open: OpenCampaigns): boolean {
+  const earlier = open.repeatedBy(trail);
+  if (!earlier && trail.switched) return false;
+  return (
+    !isNewHost(today, at) || (earlier?.days ?? 0) > 2 || open.onEdge(trail.user, trail.src, trail.dst) !== undefined
+  );
+}
+
+/** A campaign that only does the same again stays an alert, but ranks ever lower, so that it crowds out nothing new. */
+function reminderWeight({ weight, days }: Mark): number {
+  return (weight >= PROVEN ? 2 : -2) - 2 * days;
 }
 
 /** Two campaigns are one if both leave from a host, or one leaves from where the other arrived. */
@@ -96,6 +104,7 @@ export function merge(campaigns: Campaign[]): Campaign {
   return {
     footholds: campaigns.flatMap(({ footholds }) => footholds),
     suspects: campaigns.flatMap(({ suspects }) => suspects).sort((a, b) => a.at - b.at),
+    evidence: campaigns[0].evidence,
     weight: campaigns[0].weight,
     continues: campaigns.find(({ continues }) => continues)?.continues,
   };

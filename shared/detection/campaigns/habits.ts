@@ -9,12 +9,14 @@ import { hourOf, WorkingHours } from './working-hours.ts';
 const MEMORY = 0.5 ** (1 / HISTORY_DAYS);
 /** What has not been seen for this long is forgotten, which bounds the state. */
 const FORGET_DAYS = 3 * HISTORY_DAYS;
-const TIDY_EVERY_DAYS = 10;
+const TIDY_EVERY_DAYS = HISTORY_DAYS;
 const WINDOW_BITS = 2 ** HISTORY_DAYS - 1;
 
 /** An account going from one host to another. */
 const EDGE = {
+  /** Without echoes, and with them. */
   logins: 'count',
+  volume: 'count',
   /** Bit `n` stands for `n` days before `lastDay`. */
   dayBits: 'code',
   lastDay: 'code',
@@ -53,6 +55,7 @@ export type SavedHabits = ReturnType<Habits['save']>;
 /** What was made of each of a day's logins, and so what is to be learned from it. */
 export interface Lessons {
   edge: Int32Array;
+  echo: Uint8Array;
   /** 1 for a login that must not become history. */
   withheld: Uint8Array;
   /** The seat of the latest login into its source by the same person. */
@@ -134,7 +137,7 @@ export class Habits {
     return days;
   }
 
-  learn(logins: DayLogins, lessons: Lessons, automated: Uint8Array): void {
+  learn(logins: DayLogins, lessons: Lessons): void {
     const { day, timeMs, user, src, dst, actor } = logins;
     const [edges, seats, routes] = [this.edges.columns, this.seats.columns, this.routes.columns];
     const { firstSeenMs } = this.hosts;
@@ -143,15 +146,18 @@ export class Habits {
       if (lessons.withheld[at]) continue;
       const edge = lessons.edge[at];
       const from = edges.from[edge];
-      edges.logins[edge]++;
+      const isFirstToday = edges.lastDay[edge] !== day || edges.volume[edge] === 0;
+      edges.volume[edge]++;
+      edges.hourBits[edge] |= 1 << hourOf(timeMs[at]);
+      seats.arrivedMs[edges.to[edge]] = timeMs[at];
+      if (lessons.echo[at] && !isFirstToday) continue;
       edges.dayBits[edge] = this.#dayBits(edge, day) | 1;
       edges.lastDay[edge] = day;
-      edges.hourBits[edge] |= 1 << hourOf(timeMs[at]);
+      edges.logins[edge]++;
       seats.arrivals[edges.to[edge]]++;
-      seats.arrivedMs[edges.to[edge]] = timeMs[at];
       if (firstSeenMs[src[at]] === NEVER) firstSeenMs[src[at]] = timeMs[at];
       if (firstSeenMs[dst[at]] === NEVER) firstSeenMs[dst[at]] = timeMs[at];
-      if (automated[edge]) continue;
+      if (lessons.echo[at]) continue;
       routes.logins[edges.route[edge]]++;
       if (seats.leftMs[from] < day * DAY_MS) seats.days[from]++;
       if (seats.firstLeftMs[from] === NEVER) seats.firstLeftMs[from] = timeMs[at];
@@ -165,7 +171,7 @@ export class Habits {
       if (actor[at] !== NOBODY) this.#learnHandover(actor[at], user[at]);
     }
     this.#fade();
-    if (++this.age % TIDY_EVERY_DAYS === 0) this.#forgetBefore(day - FORGET_DAYS);
+    if (++this.age >= FORGET_DAYS && this.age % TIDY_EVERY_DAYS === 0) this.#forgetBefore(day - FORGET_DAYS);
   }
 
   save() {
@@ -213,6 +219,7 @@ export class Habits {
     const { arrivals, departures, onward, days } = this.seats.columns;
     for (const column of [arrivals, departures, onward, days]) fade(column, MEMORY, this.seats.size);
     for (const { columns, size } of [this.edges, this.routes, this.handovers]) fade(columns.logins, MEMORY, size);
+    fade(this.edges.columns.volume, MEMORY, this.edges.size);
     for (const { strays } of [this.accounts, this.hosts]) fade(strays, this.surpriseMemory);
     this.firsts.accounts *= this.surpriseMemory;
     this.firsts.handovers *= this.surpriseMemory;
@@ -236,5 +243,6 @@ function keepReferenced(table: Pick<Table<never>, 'size' | 'keep'>, references: 
   const referenced = new Uint8Array(table.size);
   for (const rows of references) for (let at = 0; at < length; at++) referenced[rows[at]] = 1;
   const renumbered = table.keep((row) => referenced[row] === 1);
+  if (!renumbered) return;
   for (const rows of references) for (let at = 0; at < length; at++) rows[at] = renumbered[rows[at]];
 }

@@ -1,33 +1,45 @@
 import { HOUR_MS } from '../../time/days.ts';
 import { fade } from './table.ts';
 
-const FIRST_BAND_MS = 15_000;
-/** Each band of waiting times is twice as long as the one before. The last ends after 45 days. */
-const BANDS = 19;
-const EDGES_MS = Float64Array.from({ length: BANDS + 1 }, (_, band) => band && FIRST_BAND_MS * 2 ** (band - 1));
-const PRIOR_LOGINS = 0.5;
+/** Waits are counted in ticks, and in two bands to each doubling. The last band ends after 45 days. */
+const TICK_MS = 15_000;
+const BANDS = 36;
+const EDGES_MS = Float64Array.from(
+  { length: BANDS + 1 },
+  (_, band) => TICK_MS * (band < 2 ? band : (2 + (band % 2)) * 2 ** ((band >> 1) - 1)),
+);
+/** How many logins' weight a family's first guess has, and how many its shape has in each of its kinds. */
+const [PRIOR_LOGINS, FAMILY_LOGINS] = [0.1, 2];
 
 export const LONGEST_WAIT_MS = EDGES_MS[BANDS] - 1;
 
+export interface HazardLayout {
+  /** Kinds are numbered family by family. Those of one family differ mostly in level, so they share a shape. */
+  families: number;
+  levels: number;
+  /** Until it has seen more, it expects this share of a login in each band. */
+  priorShare: number;
+}
+
 /**
- * A life table: how many logins an hour follow some event, by how long ago the event was, for each of several classes.
+ * A life table: how many logins an hour follow some event, by how long ago the event was, for each of several kinds.
  * It is logins seen over hours waited, so it needs no assumption about the shape of people's habits.
  */
 export class Hazard {
+  readonly #layout: HazardLayout;
   readonly #logins: Float64Array;
   readonly #hours: Float64Array;
-  /** Today's waits, as steps: the running sum over a class's bands is how many waits went right through each. */
+  /** Today's waits, as steps: the running sum over the bands is how many waits went right through each. */
   readonly #crossings: Float64Array;
   readonly #rates: Float64Array;
-  readonly #priorShare: number;
 
-  /** Until it has seen more, it expects `priorShare` of a login in each band. */
-  constructor(classes: number, priorShare: number, saved?: Float64Array[]) {
-    this.#logins = saved?.[0].slice() ?? new Float64Array(classes * BANDS);
-    this.#hours = saved?.[1].slice() ?? new Float64Array(classes * BANDS);
-    this.#crossings = new Float64Array(classes * BANDS);
-    this.#rates = new Float64Array(classes * BANDS);
-    this.#priorShare = priorShare;
+  constructor(layout: HazardLayout, saved?: Float64Array[]) {
+    const cells = layout.families * layout.levels * BANDS;
+    this.#layout = layout;
+    this.#logins = saved?.[0].slice() ?? new Float64Array(cells);
+    this.#hours = saved?.[1].slice() ?? new Float64Array(cells);
+    this.#crossings = new Float64Array(cells);
+    this.#rates = new Float64Array(cells);
     this.#setRates();
   }
 
@@ -70,16 +82,54 @@ export class Hazard {
     this.#crossings[kind * BANDS + band] -= sign;
   }
 
+  /** A cell with little data of its own leans on its family's shape, at its kind's level. */
   #setRates(): void {
-    for (let cell = 0; cell < this.#rates.length; cell++) {
-      const priorHours = (PRIOR_LOGINS / this.#priorShare) * Math.max(hoursIn(cell % BANDS), 0.1);
-      this.#rates[cell] = (this.#logins[cell] + PRIOR_LOGINS) / (this.#hours[cell] + priorHours);
+    const { families, levels } = this.#layout;
+    for (let first = 0; first < families * levels * BANDS; first += levels * BANDS) {
+      const { shape, scale } = this.#fitFamily(first);
+      for (let offset = 0; offset < levels * BANDS; offset++) {
+        const expected = scale[Math.floor(offset / BANDS)] * shape[offset % BANDS];
+        const cell = first + offset;
+        this.#rates[cell] = (this.#logins[cell] + FAMILY_LOGINS) / (this.#hours[cell] + FAMILY_LOGINS / expected);
+      }
     }
+  }
+
+  /** The best fit of rate = scale of the kind x shape of the band, by fitting each to the other in turn. */
+  #fitFamily(first: number): { shape: Float64Array; scale: Float64Array } {
+    const { levels, priorShare } = this.#layout;
+    const shape = new Float64Array(BANDS);
+    const scale = new Float64Array(levels).fill(1);
+    for (let round = 0; round < 3; round++) {
+      for (let band = 0; band < BANDS; band++) {
+        let [logins, hours] = [
+          PRIOR_LOGINS * Math.min(1, hoursIn(band) * 2),
+          (PRIOR_LOGINS / priorShare) * Math.max(hoursIn(band), 0.1),
+        ];
+        for (let level = 0; level < levels; level++) {
+          logins += this.#logins[first + level * BANDS + band];
+          hours += scale[level] * this.#hours[first + level * BANDS + band];
+        }
+        shape[band] = logins / hours;
+      }
+      for (let level = 0; level < levels; level++) {
+        let [logins, expected] = [0.5, 0.5];
+        for (let band = 0; band < BANDS; band++) {
+          logins += this.#logins[first + level * BANDS + band];
+          expected += shape[band] * this.#hours[first + level * BANDS + band];
+        }
+        scale[level] = logins / expected;
+      }
+    }
+    return { shape, scale };
   }
 }
 
 function bandOf(waitMs: number): number {
-  return 32 - Math.clz32(Math.max(waitMs, 0) / FIRST_BAND_MS);
+  const ticks = (Math.max(waitMs, 0) / TICK_MS) | 0;
+  if (ticks < 2) return ticks;
+  const doublings = 31 - Math.clz32(ticks);
+  return 2 * doublings + ((ticks >> (doublings - 1)) & 1);
 }
 
 function hoursIn(band: number): number {

@@ -1,11 +1,18 @@
+import { REGULAR } from '../../inventory/infer.ts';
 import { type Id, NOBODY } from '../../paths/login.ts';
 import { DAY_MS, HOUR_MS } from '../../time/days.ts';
 import { CACHED_MS, SESSION_MS, worthOf } from './census.ts';
 import type { Departures } from './departures.ts';
-import type { OpenCampaigns } from './open-campaigns.ts';
+import { type OpenCampaigns, SURE } from './open-campaigns.ts';
 import { TACTICS } from './tactics.ts';
 import { knowsHost, type Today } from './today.ts';
-import { type Foothold, type Lead, type Leads, paceAfter } from './trails.ts';
+import { type Foothold, footholdOf, type Lead, type Leads, paceAfter } from './trails.ts';
+
+/** A lead that could not give a login these odds is passed over. */
+const FAINT = 0.001;
+const RECENT_MS = 2 * HOUR_MS;
+/** A story with a way in is more use to an analyst, so it is told unless one without is this much likelier. */
+const WAY_IN = 5;
 
 /** The ways in which a login could be an intruder's step, summed. */
 export class Explanation {
@@ -23,8 +30,9 @@ export class Explanation {
 
   add(rate: number, lead?: Lead, foothold?: Foothold): void {
     this.rate += rate;
-    if (rate <= this.#best) return;
-    this.#best = rate;
+    const merit = lead ? WAY_IN * rate : rate;
+    if (merit <= this.#best) return;
+    this.#best = merit;
     this.lead = lead;
     this.foothold = foothold;
   }
@@ -59,44 +67,60 @@ export class Intruder {
 
   /** `usualRate` is the rate of the same login with no intruder about. */
   explain(at: number, usualRate: number): void {
-    const { logins, census } = this.#today;
+    const { logins, census, beliefs } = this.#today;
     const lone = this.#loneliness(at);
     this.asVictim.reset();
     this.asThief.reset();
     this.#familiar = this.#familiarChoice(at);
     this.#blind = (0.3 * census.hosts.visitors[logins.dst[at]]) / census.totals.visitors + 0.7 / census.totals.hosts;
-    this.#theft =
-      (1 - TACTICS.keepsAccount) *
-      this.#chanceOfLoot(at) *
-      this.#choice(this.#today.beliefs.kindOf(logins.user[at]) === 'service' ? 0.5 : TACTICS.blind.thief) *
-      lone;
-    this.#addFirstSteps(at, lone);
-    this.#addNextSteps(at);
+    this.#addStartAsVictim(at, lone);
+    const isAtDesk = this.#worksHere(at);
+    if (isAtDesk && logins.actor[at] === NOBODY && this.#leads.on(logins.src[at]).length === 0) return;
+    const blind = beliefs.kindOf(logins.user[at]) === 'service' ? TACTICS.blind.service : TACTICS.blind.thief;
+    this.#theft = (1 - TACTICS.keepsAccount) * this.#chanceOfLoot(at) * this.#choice(blind) * lone;
+    if (!isAtDesk) this.#addStartsAsThief(at);
+    this.#addNextSteps(at, FAINT * usualRate);
     if (logins.actor[at] !== NOBODY) this.#addHandover(at, usualRate);
   }
 
-  #addFirstSteps(at: number, lone: number): void {
+  #worksHere(at: number): boolean {
+    const { habits, edge } = this.#today;
+    const { departures, arrivals, days } = habits.seats.columns;
+    const seat = habits.edges.columns.from[edge[at]];
+    return days[seat] > REGULAR && departures[seat] > 3 * arrivals[seat];
+  }
+
+  #addStartAsVictim(at: number, lone: number): void {
     const { logins, habits, census, beliefs, edge } = this.#today;
     const { accounts, totals } = census;
-    const { departures, onward, arrivals, days } = habits.seats.columns;
+    const { departures, onward } = habits.seats.columns;
     const account = logins.user[at];
     const src = logins.src[at];
     const seat = habits.edges.columns.from[edge[at]];
     const ownLogins = Math.max(1, accounts.departures[account] - accounts.onward[account]);
     const atHome = Math.min(1, Math.max(0, departures[seat] - onward[seat]) / ownLogins);
-    this.asVictim.add((TACTICS.starts.asVictim / totals.accounts) * atHome * this.#choice(TACTICS.blind.first) * lone);
+    const exposure =
+      TACTICS.exposure[beliefs.kindOf(account) ?? 'person'] * (beliefs.roleOf(src) === 'server' ? 0.2 : 1);
+    this.asVictim.add(
+      (TACTICS.starts.asVictim / totals.accounts) * exposure * atHome * this.#choice(TACTICS.blind.first) * lone,
+    );
+  }
 
-    const worksHere = days[seat] > 2.5 && departures[seat] > 3 * arrivals[seat];
-    if (worksHere) return;
+  #addStartsAsThief(at: number): void {
+    const { logins, habits, census, beliefs, edge } = this.#today;
+    const { totals } = census;
+    const account = logins.user[at];
+    const src = logins.src[at];
+    const isNewSeat = habits.seats.columns.departures[habits.edges.columns.from[edge[at]]] === 0;
     const owner = beliefs.ownerOf(src);
     const person = beliefs.personOf[account];
     if (person === owner || person === beliefs.listedOwnerOf(src)) return;
     this.asThief.add((TACTICS.starts.asThief / totals.sources) * this.#theft * this.#gain(owner, logins.dst[at]));
-    if (departures[seat] === 0 && owner === NOBODY && this.#departures.isYoung(src)) {
+    if (isNewSeat && owner === NOBODY && this.#departures.isYoung(src)) {
       const choice = this.#choice(TACTICS.blind.ownMachine) / totals.accounts;
       this.asThief.add((TACTICS.starts.onOwnMachine / this.#departures.youngHosts) * choice);
     }
-    this.#addReturns(at, departures[seat] === 0);
+    this.#addReturns(at, isNewSeat);
   }
 
   /** An intruder who was all but caught comes back: on the same edge, to the same host, or with the same account. */
@@ -106,20 +130,27 @@ export class Intruder {
     const [account, src] = [logins.user[at], logins.src[at]];
     if (habits.edges.columns.logins[edge[at]] > 0) return;
     const repeated = this.#open.onEdge(account, src, logins.dst[at]);
-    if (repeated?.isSure) this.asThief.add(returns.onEdge, undefined, { ...repeated.foothold });
-    if (!isNewSeat || !this.brought) return;
+    if (repeated && (repeated.weight >= SURE || this.#isAbout(repeated.victim, at))) {
+      const { victim, alertId } = repeated;
+      this.asThief.add(returns.onEdge, this.#leadOf(victim, at), footholdOf(victim, alertId));
+    }
+    if (!isNewSeat) return;
     const [base, stolen] = [this.#open.basedOn(src), this.#open.holding(account)];
     if (base) {
       const choice = this.#choice(TACTICS.blind.brought) / census.totals.accounts;
-      this.asThief.add(returns.toHost * choice, undefined, { ...base.foothold });
+      this.asThief.add(returns.toHost * choice, undefined, footholdOf(base.victim, base.alertId));
     }
-    if (stolen) {
+    if (stolen && this.brought) {
       const choice = this.#choice(TACTICS.blind.thief) / census.totals.sources;
-      this.asThief.add(returns.withAccount * choice, undefined, { victim: NOBODY, alertId: stolen.foothold.alertId });
+      this.asThief.add(
+        (returns.withAccount / (this.#open.stolenAccounts + 4) / (logins.day - stolen.day)) * choice,
+        undefined,
+        footholdOf(NOBODY, stolen.alertId),
+      );
     }
   }
 
-  #addNextSteps(at: number): void {
+  #addNextSteps(at: number, faint: number): void {
     const { logins, census, beliefs } = this.#today;
     const { keepsAccount, blind } = TACTICS;
     const { personOf } = beliefs;
@@ -127,11 +158,12 @@ export class Intruder {
     const dst = logins.dst[at];
     const person = personOf[logins.user[at]];
     for (const lead of this.#leads.on(src)) {
+      const ready = lead.chance * paceAfter(logins.timeMs[at] - lead.timeMs);
+      if (ready < faint) continue;
       const { trail } = lead;
-      const ready = lead.chance * paceAfter(logins.timeMs[at] - trail.timeMs);
       const isSamePerson = personOf[trail.user] === person;
       // Nobody gains by going back, or by going to the same host again.
-      if (ready === 0 || trail.src === dst || (isSamePerson && trail.dst === dst)) continue;
+      if (trail.src === dst || (isSamePerson && trail.dst === dst)) continue;
       const { victim } = trail.foothold;
       if (person === victim) {
         const rate =
@@ -147,7 +179,8 @@ export class Intruder {
       let step = isSamePerson ? keepsAccount * this.#choice(hasOwnLoot ? blind.brought : blind.thief) : this.#theft;
       if (hasOwnLoot && this.brought)
         step += ((1 - keepsAccount) * this.#choice(blind.brought)) / census.totals.accounts;
-      this.asThief.add(ready * step * this.#gain(victim, dst), lead);
+      const news = trail.foothold.alertId === undefined ? 1 : TACTICS.reported;
+      this.asThief.add(news * ready * step * this.#gain(victim, dst), lead);
     }
   }
 
@@ -162,8 +195,22 @@ export class Intruder {
       return;
     }
     const odds = (TACTICS.handoversPerDay / habits.firstsPerDay('handovers')) * this.#gain(victim, logins.dst[at]);
-    const lead = this.#leads.on(logins.src[at]).find(({ trail }) => beliefs.personOf[trail.user] === victim);
-    this.asThief.add(Math.max(odds * usualRate, 2 * this.asThief.rate), lead, { victim, alertId: undefined });
+    this.asThief.add(Math.max(odds * usualRate, 2 * this.asThief.rate), this.#leadOf(victim, at), footholdOf(victim));
+  }
+
+  /** The person's arrival at the login's source, if it is among the leads there. */
+  #leadOf(person: Id, at: number): Lead | undefined {
+    const { timeMs, src } = this.#today.logins;
+    const isTheirs = ({ trail }: Lead): boolean =>
+      trail.foothold.victim === person && trail.dst === src[at] && timeMs[at] - trail.timeMs < RECENT_MS;
+    return this.#leads.on(src[at]).find(isTheirs);
+  }
+
+  /** That the same person is on the source when an odd login happens again is no coincidence. */
+  #isAbout(victim: Id, at: number): boolean {
+    const { logins, beliefs } = this.#today;
+    if (victim === NOBODY || victim === beliefs.personOf[logins.user[at]]) return false;
+    return victim === beliefs.ownerOf(logins.src[at]) || this.#leadOf(victim, at) !== undefined;
   }
 
   /** The chance that a thief on the source picks this account, weighted by what it would gain. */
@@ -179,7 +226,8 @@ export class Intruder {
     let chance = loot.brought / census.totals.accounts;
     if (!this.brought) chance += (loot.cached * worth) / (census.hosts.cached[src] + worth);
     if (awayMs <= SESSION_MS) chance += (loot.inSession * worth) / (census.hosts.sessions[src] + worth);
-    if (beliefs.roleOf(src) === 'bastion') chance *= loot.onBastion;
+    if (beliefs.roleOf(src) === 'client') chance *= 0.4;
+    if (beliefs.isListedBastion(src)) chance *= loot.onBastion;
     if (beliefs.isCritical(logins.dst[at])) chance *= wants.criticalHost;
     return chance * wants[beliefs.kindOf(account) ?? 'person'];
   }
@@ -211,19 +259,19 @@ export class Intruder {
 
   /** When people come back from a pause they go on working. A login with none before or after it is less like them. */
   #loneliness(at: number): number {
-    if (this.#departures.idleMs < HOUR_MS) return 1;
+    if (this.#departures.idleMs < HOUR_MS * 0.5) return 1;
     const hours = this.#hoursToNext[at];
-    return (hours < 1 / 3 ? 0.4 : hours < 1 ? 0.8 : hours < 2 ? 1.5 : 2.5) ** 1;
+    return (hours < 1 / 3 ? 0.4 : hours < 1 ? 0.8 : hours < 2 ? 1.5 : 2.5) ** 1.5;
   }
 }
 
 /** The wait until the same account's next login. Past midnight it is unknown, and taken to be half an hour. */
-function hoursToNextLogin({ logins, census, edge }: Today): Float32Array {
+function hoursToNextLogin({ logins, census, echo }: Today): Float32Array {
   const { timeMs, user, day } = logins;
   const nextMs = new Float64Array(census.accounts.hosts.length).fill((day + 1) * DAY_MS + HOUR_MS / 2);
   const hours = new Float32Array(timeMs.length);
   for (let at = timeMs.length - 1; at >= 0; at--) {
-    if (census.automated[edge[at]]) continue;
+    if (echo[at]) continue;
     hours[at] = (nextMs[user[at]] - timeMs[at]) / HOUR_MS;
     nextMs[user[at]] = timeMs[at];
   }

@@ -34,7 +34,8 @@ export class Mixture {
   /** Learns from the login that was last blended. */
   learn(share: number): void {
     const { guesses } = this;
-    const [first, scale] = [this.#first, share / this.#blend];
+    const first = this.#first;
+    const scale = share / this.#blend;
     for (let guess = 0; guess < guesses.length; guess++) {
       this.#explained[first + guess] += scale * this.#weights[first + guess] * guesses[guess];
     }

@@ -1,35 +1,55 @@
 import type { Id } from '../../paths/login.ts';
+import { DAY_MS } from '../../time/days.ts';
+import { YOUNG_MS } from './census.ts';
+import { NEVER } from './table.ts';
 import type { Today } from './today.ts';
 
-/** Fewer moves than this in a day are weighed one by one. */
-const CROWD = 10;
-/** So are fewer than this share of the accounts at work. */
-const CROWD_SHARE = 0.05;
+/** So many moves in a day, and such a share of the accounts at work, are a renumbered VPN or a new office. */
+const CROWD = { accounts: 10, share: 0.05 };
+/** How far one person's first day on a new machine is believed. */
+const LONE_MOVE = 0.1;
 
 /**
- * Finds a crowd that has moved today: a renumbered VPN, a new office. An account has moved if it turns up on a new host,
- * goes to its usual places from there, and is not seen on its former hosts again; the owners of stolen accounts keep
- * working where they were. Returns, for each such host, the logins an hour that the move explains for any one account.
+ * Finds the accounts that have moved. Such an account turns up on another host, goes to its usual places from there,
+ * and is not seen at its former desk again that day; the owner of a stolen account keeps working where they were.
+ * Returns, for each new seat, the share of its account's usual logins that are to be expected from there.
  */
-export function relocations({ logins, edge, habits, census }: Today): Map<Id, number> {
+export function relocations(today: Today): Map<number, number> {
+  const { seats, hosts } = today.habits;
+  const { departures } = seats.columns;
+  const { moves, atWork } = movesOf(today);
+  const newSeats = [...moves.values()].flatMap((some) => [...some]);
+  const firstDays = newSeats.filter((seat) => departures[seat] === 0);
+  const isCrowd = firstDays.length >= Math.max(CROWD.accounts, CROWD.share * atWork);
+  const shares = new Map<number, number>();
+  for (const seat of newSeats) {
+    const host = seats.keys[3 * seat + 1];
+    if (isCrowd || departures[seat] > 0) shares.set(seat, 1);
+    else if (hosts.firstSeenMs[host] === NEVER) shares.set(seat, LONE_MOVE);
+  }
+  return shares;
+}
+
+function movesOf({ logins, edge, echo, habits, census }: Today): { moves: Map<Id, Set<number>>; atWork: number } {
   const { from, to } = habits.edges.columns;
-  const { arrivals, departures } = habits.seats.columns;
-  const movedTo = new Map<Id, Set<Id>>();
-  const atWork = new Uint8Array(census.accounts.departures.length);
+  const { arrivals, departures, firstLeftMs } = habits.seats.columns;
+  const settledMs = logins.day * DAY_MS - YOUNG_MS;
+  const moves = new Map<Id, Set<number>>();
+  const hasMoved = new Uint8Array(census.accounts.departures.length);
+  const isAtWork = new Uint8Array(hasMoved.length);
   for (let at = 0; at < edge.length; at++) {
+    if (echo[at]) continue;
     const account = logins.user[at];
     const seat = from[edge[at]];
-    atWork[account] = 1;
-    if (departures[seat] > 0) {
-      if (2 * arrivals[seat] < departures[seat]) movedTo.delete(account);
-    } else if (arrivals[seat] === 0 && arrivals[to[edge[at]]] > 0) {
-      movedTo.set(account, (movedTo.get(account) ?? new Set<Id>()).add(logins.src[at]));
+    isAtWork[account] = 1;
+    if (2 * arrivals[seat] > departures[seat]) continue;
+    if (departures[seat] > 0 && firstLeftMs[seat] < settledMs) {
+      if (hasMoved[account]) moves.delete(account);
+      hasMoved[account] = 0;
+    } else if (arrivals[to[edge[at]]] > 0) {
+      moves.set(account, (moves.get(account) ?? new Set<number>()).add(seat));
+      hasMoved[account] = 1;
     }
   }
-  const rates = new Map<Id, number>();
-  if (movedTo.size < Math.max(CROWD, CROWD_SHARE * atWork.reduce((a, b) => a + b, 0))) return rates;
-  for (const hosts of movedTo.values()) {
-    for (const host of hosts) rates.set(host, (rates.get(host) ?? 0) + 1 / census.totals.accounts);
-  }
-  return rates;
+  return { moves, atWork: isAtWork.reduce((a, b) => a + b, 0) };
 }

@@ -51,10 +51,12 @@ export class Table<S extends Shape> {
     return row;
   }
 
-  /** Drops the other rows. Returns each former row's new number. */
-  keep(wanted: (row: number) => boolean): Int32Array {
+  /** Drops the other rows. Returns each former row's new number, if any was dropped. */
+  keep(wanted: (row: number) => boolean): Int32Array | undefined {
     const { keys, size } = this;
-    const kept = Int32Array.from({ length: size }, (_, row) => row).filter(wanted);
+    const kept: number[] = [];
+    for (let row = 0; row < size; row++) if (wanted(row)) kept.push(row);
+    if (kept.length === size) return undefined;
     const renumbered = new Int32Array(size);
     this.#index = new TupleIndex();
     for (const row of kept) renumbered[row] = this.#index.add(keys[3 * row], keys[3 * row + 1], keys[3 * row + 2]);

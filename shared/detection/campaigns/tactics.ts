@@ -7,11 +7,17 @@ export const TACTICS = {
    * not, and so neither does the number of false alerts.
    */
   starts: { asVictim: 1 * PER_DAY, asThief: 0.15 * PER_DAY, onOwnMachine: 0.02 * PER_DAY },
+  /** People are phished; services are not, and administrators are warier. */
+  exposure: { person: 1, admin: 0.5, service: 0.1 },
   /** Steps an hour by an intruder against whom the evidence was overwhelming. */
-  returns: { onEdge: 0.5 * PER_DAY, toHost: 0.5 * PER_DAY, withAccount: 0.05 * PER_DAY },
+  returns: { onEdge: 0.5 * PER_DAY, toHost: 0.5 * PER_DAY, withAccount: 1.5 * PER_DAY },
   /** The next step leaves from the host just reached, or from the same one again. */
   movesOn: 0.6,
   stays: 0.3,
+  /** An intruder who has reached many hosts cannot be about to leave them all. */
+  hostsAtOnce: 4,
+  /** The analyst is on to a campaign that was reported, so a further step needs more evidence to be worth telling. */
+  reported: 0.1,
   keepsAccount: 0.45,
   keepsExploring: 1.3,
   backToVictim: 0.2,
@@ -20,11 +26,11 @@ export const TACTICS = {
   /** Where a stolen account comes from. A bastion forwards sessions, and holds few credentials. */
   loot: { inSession: 0.45, cached: 0.45, brought: 0.1, onBastion: 0.1 },
   /** How much more or less than others a thief wants such an account or destination. */
-  wants: { person: 1, admin: 1.5, service: 0.5, criticalHost: 2, newHost: 1.3, victimsOwnHost: 0.05 },
+  wants: { person: 1, admin: 1.5, service: 1, criticalHost: 2, newHost: 1.3, victimsOwnHost: 0.05 },
   /** The share of steps that go to any host at all, rather than one that the account is known to reach. */
-  blind: { first: 0.1, victim: 0.4, thief: 0.15, explorer: 0.85, brought: 0.7, ownMachine: 0.95 },
+  blind: { first: 0.1, victim: 0.4, thief: 0.15, service: 0.7, explorer: 0.85, brought: 0.7, ownMachine: 0.95 },
   /** The other steps keep to the account's hosts, to its own edges, or to routes that anybody takes. */
-  familiar: { knownHost: 0.85 - 0.25, knownEdge: 0.25, knownRoute: 0.15 },
+  familiar: { knownHost: 0.85 - 0.12, knownEdge: 0.12, knownRoute: 0.15 },
   /** Thefts a day in which the log names the actor, and how much a habit of the same handover clears one. */
   handoversPerDay: 0.3,
   usualHandover: 0.05,

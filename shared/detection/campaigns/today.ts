@@ -8,6 +8,8 @@ export interface Today {
   logins: DayLogins;
   /** Each login's row among the edges. */
   edge: Int32Array;
+  /** 1 for a login that is not weighed. */
+  echo: Uint8Array;
   habits: Habits;
   census: Census;
   beliefs: Beliefs;
@@ -15,14 +17,17 @@ export interface Today {
 
 /** Whether the person behind the account has logged in to the host, or worked on it, before today. */
 export function knowsHost({ habits, beliefs }: Today, account: Id, host: Id): boolean {
-  const knows = (one: Id): boolean => {
-    const seat = habits.seats.find(one, host);
-    return seat >= 0 && habits.seats.columns.arrivals[seat] + habits.seats.columns.departures[seat] > 0;
-  };
-  return knows(account) || beliefs.accountsLike(account).some(knows);
+  if (hasBeenAt(habits, account, host)) return true;
+  for (const other of beliefs.accountsLike(account)) if (hasBeenAt(habits, other, host)) return true;
+  return false;
 }
 
 /** Whether the login is its account's first to that host. */
 export function isNewHost({ habits, edge }: Today, at: number): boolean {
   return habits.seats.columns.arrivals[habits.edges.columns.to[edge[at]]] === 0;
+}
+
+function hasBeenAt({ seats }: Habits, account: Id, host: Id): boolean {
+  const seat = seats.find(account, host);
+  return seat >= 0 && seats.columns.arrivals[seat] + seats.columns.departures[seat] > 0;
 }

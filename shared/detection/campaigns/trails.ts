@@ -5,6 +5,8 @@ import { HOUR_MS } from '../../time/days.ts';
 export interface Foothold {
   /** Whose access the intruder started with, or `NOBODY`. */
   victim: Id;
+  /** The number of steps that it is expected to have taken. */
+  steps: number;
   /** The latest alert about it. */
   alertId: string | undefined;
 }
@@ -31,6 +33,8 @@ export interface Trail extends Step {
 export interface Lead {
   trail: Trail;
   chance: number;
+  /** The trail's, kept here because most leads are passed over on these two numbers alone. */
+  timeMs: number;
 }
 
 export type SavedLeads = (Lead[] | undefined)[];
@@ -39,12 +43,16 @@ const LEADS_PER_HOST = 6;
 const STEPS_KEPT = 8;
 const NO_LEADS: Lead[] = [];
 
+export function footholdOf(victim: Id, alertId?: string): Foothold {
+  return { victim, steps: 0, alertId };
+}
+
 /** How an intruder's next step is spread over the hours after the last: mostly soon, but some wait for days. */
 export function paceAfter(waitMs: number): number {
   const hours = waitMs / HOUR_MS;
   if (hours < 2) return hours < 1 / 6 ? 0.7 : 0.36;
-  if (hours < 12) return hours < 3 ? 0.04 : 0.006;
-  return hours < 72 ? 0.002 : 0;
+  if (hours < 12) return hours < 3 ? 0.04 : 0.01;
+  return hours < 72 ? 0.004 : 0;
 }
 
 /** The likeliest ways in which an intruder could be on each host. A few a host are enough, which bounds the work. */
@@ -57,6 +65,14 @@ export class Leads {
 
   on(host: Id): readonly Lead[] {
     return this.#byHost[host] ?? NO_LEADS;
+  }
+
+  /** Whether a new lead of this chance would beat one of the host's, or find room. */
+  wants(host: Id, timeMs: number, chance: number): boolean {
+    const leads = this.on(host);
+    if (leads.length < LEADS_PER_HOST) return true;
+    for (const lead of leads) if (strengthOf(lead, timeMs) < chance * paceAfter(0)) return true;
+    return false;
   }
 
   /** Keeps the lead if it beats the host's weakest. It replaces one for the same account rather than crowd out others. */
@@ -73,7 +89,7 @@ export class Leads {
       if (isSame || strength < least) [weakest, least] = [at, strength];
       if (isSame) break;
     }
-    if (chance * paceAfter(0) > least) leads[weakest] = { trail, chance };
+    if (chance * paceAfter(0) > least) leads[weakest] = { trail, chance, timeMs: trail.timeMs };
   }
 
   /** Drops the leads that are weaker than `floor` at `timeMs`, and the oldest steps of the rest. */
@@ -97,6 +113,6 @@ export function pathTo(trail: Trail): Trail[] {
   return path;
 }
 
-function strengthOf({ trail, chance }: Lead, timeMs: number): number {
-  return chance * paceAfter(timeMs - trail.timeMs);
+function strengthOf(lead: Lead, timeMs: number): number {
+  return lead.chance * paceAfter(timeMs - lead.timeMs);
 }

@@ -7,7 +7,7 @@ import type { Mixture } from './mixture.ts';
 import type { OpenCampaigns } from './open-campaigns.ts';
 import { TACTICS } from './tactics.ts';
 import { isNewHost, type Today } from './today.ts';
-import type { Leads, Trail } from './trails.ts';
+import { footholdOf, type Leads, type Trail } from './trails.ts';
 
 /** Below these odds a login is not worth even a near miss. */
 const NOTABLE_ODDS = 0.0002;
@@ -46,6 +46,7 @@ export class Weighing {
   readonly weakestLead: number;
   readonly #today: Today;
   readonly #leads: Leads;
+  readonly #leadScale: number;
   readonly #departures: Departures;
   readonly #destinations: Destinations;
   readonly #intruder: Intruder;
@@ -54,6 +55,8 @@ export class Weighing {
     const { logins, edge, census } = today;
     const { length } = edge;
     this.#today = today;
+    // The evening out is towards an equal share of the day's logins.
+    this.#leadScale = Math.min(0.15, 4.3 * today.echo.reduce((left, echo) => left - echo, length) ** -0.4);
     this.#leads = models.leads;
     this.#departures = new Departures(today, models.departures);
     this.#destinations = new Destinations(today, models.destinations);
@@ -61,6 +64,7 @@ export class Weighing {
     this.weakestLead = (0.1 * TACTICS.starts.asThief) / census.totals.sources;
     this.lessons = {
       edge,
+      echo: today.echo,
       withheld: logins.condemned.slice(),
       prompt: new Int32Array(length),
       onward: new Float32Array(length),
@@ -71,10 +75,10 @@ export class Weighing {
 
   /** While `learning`, every login is taken to be innocent. */
   run(learning: boolean): void {
-    const { logins, edge, census } = this.#today;
+    const { logins, edge, echo } = this.#today;
     const [departures, destinations, lessons] = [this.#departures, this.#destinations, this.lessons];
     for (let at = 0; at < edge.length; at++) {
-      if (census.automated[edge[at]]) continue;
+      if (echo[at]) continue;
       const usualRate = departures.rate(at);
       const usualChance = destinations.chance(at, departures.sinceArrivalMs);
       const odds = learning ? 0 : this.#weigh(at, usualRate, usualChance);
@@ -95,7 +99,7 @@ export class Weighing {
     this.#intruder.explain(at, usual);
     const total = asVictim.rate + asThief.rate + usual;
     // People do odd things under their own name more often than any model expects, so such leads are evened out.
-    const tempered = 0.3 * (asVictim.rate / total) ** 0.75;
+    const tempered = this.#leadScale * (asVictim.rate / total) ** 0.6;
     this.#follow(at, asVictim, asVictim.rate / total, tempered, usualRate, usualChance);
     this.#follow(at, asThief, asThief.rate / total, asThief.rate / total, usualRate, usualChance);
     return total / usual - 1;
@@ -103,8 +107,13 @@ export class Weighing {
 
   #follow(at: number, way: Explanation, chance: number, onward: number, usualRate: number, usualChance: number): void {
     if (onward < this.weakestLead) return;
-    const trail = this.#trailOf(at, way, Math.min(way.rate / (usualRate * usualChance), HIGHEST_ODDS));
-    this.#leads.offer(trail.dst, trail, TACTICS.movesOn * onward);
+    const { dst, timeMs } = this.#today.logins;
+    const odds = Math.min(way.rate / (usualRate * usualChance), HIGHEST_ODDS);
+    if (odds < NOTABLE_ODDS && !this.#leads.wants(dst[at], timeMs[at], TACTICS.movesOn * onward)) return;
+    const trail = this.#trailOf(at, way, odds);
+    trail.foothold.steps += chance;
+    const attention = Math.min(1, TACTICS.hostsAtOnce / trail.foothold.steps);
+    this.#leads.offer(trail.dst, trail, TACTICS.movesOn * onward * attention);
     if (trail.odds < NOTABLE_ODDS) return;
     this.#leads.offer(trail.src, trail, TACTICS.stays * chance);
     const { sinceArrivalMs, idleMs, busyness } = this.#departures;
@@ -118,8 +127,8 @@ export class Weighing {
     const stolen = way === this.#intruder.asThief;
     const previous = way.lead?.trail;
     const cause = previous?.dst === src ? previous : previous?.cause;
-    const foothold = previous?.foothold ??
-      way.foothold ?? { victim: stolen ? beliefs.ownerOf(src) : beliefs.personOf[user], alertId: undefined };
+    const foothold =
+      previous?.foothold ?? way.foothold ?? footholdOf(stolen ? beliefs.ownerOf(src) : beliefs.personOf[user]);
     const holder = cause ? beliefs.personOf[cause.user] : foothold.victim;
     return {
       timeMs: logins.timeMs[at],

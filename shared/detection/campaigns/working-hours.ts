@@ -32,7 +32,8 @@ export class WorkingHours {
   }
 
   learn(account: Id, timeMs: number, weight: number): void {
-    const [hour, weekday] = [hourOf(timeMs), weekdayOf(timeMs)];
+    const hour = hourOf(timeMs);
+    const weekday = weekdayOf(timeMs);
     this.#add(0, hour, weekday, weight);
     this.#add((account + 1) * WIDTH, hour, weekday, weight);
   }
@@ -66,5 +67,6 @@ export function hourOf(timeMs: number): number {
 }
 
 function weekdayOf(timeMs: number): number {
-  return ((dayOf(timeMs) % WEEKDAYS) + WEEKDAYS) % WEEKDAYS;
+  const day = dayOf(timeMs);
+  return day - WEEKDAYS * Math.floor(day / WEEKDAYS);
 }

@@ -1,0 +1,28 @@
+import { stringify } from 'csv-stringify/sync';
+import { formatTime } from '../time/days.ts';
+import type { Inventory } from './inventory.ts';
+
+/** The files of an inventory folder, by name. A name from the logs cannot run as a formula in a spreadsheet. */
+export function inventoryFiles({ hosts, accounts, leases }: Inventory): Map<string, string> {
+  const files = new Map([
+    ['hosts.csv', csvOf(hosts, ['host', 'role', 'owner', 'critical'])],
+    ['accounts.csv', csvOf(accounts, ['account', 'kind', 'owner'])],
+  ]);
+  const leaseRows = leases.map(({ address, host, startMs, endMs }) => ({
+    address,
+    host,
+    start: startMs === 0 ? undefined : formatTime(startMs),
+    end: endMs === undefined ? undefined : formatTime(endMs),
+  }));
+  return leases.length > 0 ? files.set('leases.csv', csvOf(leaseRows, ['address', 'host', 'start', 'end'])) : files;
+}
+
+function csvOf<Row>(rows: Row[], columns: (keyof Row & string)[]): string {
+  return stringify(rows, {
+    header: true,
+    columns,
+    escape_formulas: true,
+    quoted_match: /[;\t]/,
+    cast: { boolean: String },
+  });
+}

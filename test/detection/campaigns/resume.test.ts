@@ -1,0 +1,48 @@
+import { deserialize, serialize } from 'node:v8';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { startCampaigns } from '../../../shared/detection/campaigns/index.ts';
+import { NO_INVENTORY } from '../../../shared/inventory/inventory.ts';
+import type { Login } from '../../../shared/paths/login.ts';
+import { asDays, daily, FIRST_DAY, login, noNames } from '../../support/days.ts';
+import { detect, office, officeInventory, theft } from './office.ts';
+
+const host = fc.constantFrom('pc0', 'pc1', 'pc2', 'files', 'mail', 'vault', 'team0', 'stranger');
+const oddLogin = fc
+  .tuple(fc.integer({ min: 25, max: 44 }), fc.integer({ min: 0, max: 95 }), fc.nat(7), host, host)
+  .filter(([, , , src, dst]) => src !== dst)
+  .map(([day, quarter, person, src, dst]) => login(day, quarter / 4, `p${person}`, src, dst));
+
+function run(logins: Login[], inventory: typeof NO_INVENTORY, resumesOn: (day: number) => boolean) {
+  const context = { names: noNames(), inventory, budget: 2 };
+  let detector = startCampaigns(context);
+  const days = [];
+  for (const day of asDays(logins, context.names)) {
+    day.actor[0] = day.user[day.user.length - 1];
+    days.push(detector.scoreDay(day, day.day < FIRST_DAY + 30));
+    if (resumesOn(day.day - FIRST_DAY)) detector = startCampaigns(context, deserialize(serialize(detector.save())));
+  }
+  return { days, inventory: detector.inventory() };
+}
+
+it('gives the same results however often it is saved and resumed', () => {
+  const inventories = fc.constantFrom(NO_INVENTORY, officeInventory(6));
+  const odd = fc.array(oddLogin, { maxLength: 80, size: 'max' });
+  fc.assert(
+    fc.property(odd, inventories, fc.integer({ min: 1, max: 7 }), (extra, inventory, every) => {
+      const logins = [...office(6, 45), ...theft(33, 3), ...extra];
+      const unbroken = run(logins, inventory, () => false);
+      expect(unbroken.days.flatMap(({ findings }) => findings)).not.toEqual([]);
+      expect(run(logins, inventory, (day) => day % every === 0)).toEqual(unbroken);
+    }),
+    { seed: 1, numRuns: 15 },
+  );
+});
+
+it('remembers no more after a year than after six months', () => {
+  const stateAfter = (days: number) => {
+    const wandering = daily(days, (day) => [login(day, 12, `p${day % 20}`, `pc${day % 20}`, `pc${(day * 7) % 19 + 20}`)]);
+    return serialize(detect([...office(20, days), ...wandering]).detector.save()).length;
+  };
+  expect(stateAfter(380)).toBeLessThan(1.05 * stateAfter(190));
+});
