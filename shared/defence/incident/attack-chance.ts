@@ -3,7 +3,7 @@ import { isHarmless, type VerdictClass } from '../../triage/verdict-classes.ts';
 import type { DefenceSettings } from '../settings.ts';
 
 /** How each standing multiplies the odds of an attack. Scores are no use here: each detector has its own scale. */
-const STANDING_ODDS: Record<Finding['standing'], number> = { overwhelming: 30, alert: 1, 'near-miss': 0.1 };
+const STANDING_ODDS: Record<Finding['standing'], number> = { overwhelming: 75, alert: 1, 'near-miss': 0.1 };
 const CONTINUING_ODDS = 5;
 const SUSPICIOUS_ODDS = 10;
 

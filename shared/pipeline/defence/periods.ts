@@ -1,9 +1,11 @@
 import type { Step } from '../../defence/incident/experience.ts';
-import { Network } from '../../defence/incident/network.ts';
+import { type Edge, Network } from '../../defence/incident/network.ts';
 import { drawUpPlaybook, type Playbook } from '../../defence/incident/playbook.ts';
 import { type Rehearsed, rehearse } from '../../defence/incident/rehearsal.ts';
 import { sum } from '../../numbers/lists.ts';
 import { Random } from '../../numbers/random.ts';
+import { NameTable } from '../../paths/names.ts';
+import type { Sql } from '../../sql/sql.ts';
 import { type Day, sortedDays } from '../../time/days.ts';
 import type { Run } from '../run.ts';
 import { givenInventory } from '../saved-settings.ts';
@@ -64,13 +66,30 @@ export async function periodOf(run: Run, day: Day): Promise<Period> {
 
 async function loadNetwork(run: Run, before: Day): Promise<Network> {
   const days = (await edgesTable.days(run.store)).filter((day) => day < before).slice(-GRAPH_DAYS);
-  // One JSON text crosses into JavaScript several times faster than rows of strings do.
-  const found = await edgesTable.scan(run, days, (relation) =>
-    run.sql.rows<{ json: string }>(`
-      SELECT to_json([list("user"), list(src), list(dst)]) AS json
-      FROM (SELECT DISTINCT "user", src, dst FROM ${relation} ORDER BY ALL)`),
-  );
-  const [users, sources, destinations]: string[][] = found ? JSON.parse(found[0].json) : [[], [], []];
-  const edges = users.map((user, at) => ({ user, src: sources[at], dst: destinations[at] }));
-  return new Network(edges, await givenInventory(run.store));
+  const edges = await edgesTable.scan(run, days, (relation) => distinctEdges(run.sql, relation));
+  return new Network(edges ?? [], await givenInventory(run.store));
+}
+
+const EDGES_AT_ONCE = 200_000;
+
+/** JSON text crosses into JavaScript several times faster than rows of strings do. Each name is then kept only once. */
+async function distinctEdges(sql: Sql, relation: string): Promise<Edge[]> {
+  // Threads gather a list in any order, so each edge carries its place.
+  await sql.run(`
+    CREATE OR REPLACE TABLE login_graph AS SELECT row_number() OVER (ORDER BY "user", src, dst) - 1 AS place, *
+    FROM (SELECT DISTINCT "user", src, dst FROM ${relation})`);
+  const names = new NameTable();
+  const shared = (name: string): string => names.all[names.intern(name)];
+  const edges: Edge[] = [];
+  for (let first = 0; edges.length === first; first += EDGES_AT_ONCE) {
+    const [{ json }] = await sql.rows<{ json: string }>(`
+      SELECT json_array(list(place), list("user"), list(src), list(dst)) AS json
+      FROM login_graph WHERE place >= ${first} AND place < ${first + EDGES_AT_ONCE}`);
+    const [places, users, sources, destinations]: [number[] | null, ...string[][]] = JSON.parse(json);
+    edges.length += places?.length ?? 0;
+    places?.forEach((place, at) => {
+      edges[place] = { user: shared(users[at]), src: shared(sources[at]), dst: shared(destinations[at]) };
+    });
+  }
+  return edges;
 }
