@@ -6,6 +6,7 @@ import { explainCommand } from './explain.ts';
 import { flowsCommand } from './flows/index.ts';
 import { gameCommand } from './game/index.ts';
 import { inspectCommand } from './inspect.ts';
+import { inventoryCommand } from './inventory.ts';
 import { reportCommand } from './report.ts';
 import { respondCommand } from './respond.ts';
 import { runCommand } from './run.ts';
@@ -26,6 +27,7 @@ export const commands: Command[] = [
   verdictCommand,
   suppressCommand,
   respondCommand,
+  inventoryCommand,
   simulateCommand,
   evaluateCommand,
   flowsCommand,
