@@ -1,4 +1,6 @@
+import { UserError } from '../errors.ts';
 import { fieldKey } from '../ingest/fields.ts';
+import { indices, type Matrix, pickRows, rowOf, transpose } from '../learning/graph-svm/matrix.ts';
 import type { FlowSettings } from './settings.ts';
 
 /** Says who talked, when, or what the answer is, rather than how the flow behaved. Tested on lower-case words. */
@@ -20,6 +22,25 @@ export function chooseFeatures(
     const [key, name] = [fieldKey(measure), words(measure)];
     return !unwanted.has(key) && (wanted.has(key) || !NOT_BEHAVIOUR.some((pattern) => pattern.test(name)));
   });
+}
+
+/** Drops the columns that teach nothing, so that later tables need not have them. */
+export function varyingColumns(
+  names: readonly string[],
+  table: Matrix,
+): { featureNames: string[]; features: Matrix; unvarying: string[] } {
+  const byColumn = transpose(table);
+  const varying = indices(names.length).filter((column) => {
+    const first = rowOf(byColumn, column).find(Number.isFinite);
+    return rowOf(byColumn, column).some((value) => Number.isFinite(value) && value !== first);
+  });
+  if (varying.length === 0)
+    throw new UserError('The flows are the same in every feature, so there is nothing to learn.');
+  return {
+    featureNames: names.filter((_, column) => varying.includes(column)),
+    features: transpose(pickRows(byColumn, varying)),
+    unvarying: names.filter((_, column) => !varying.includes(column)),
+  };
 }
 
 function words(name: string): string {

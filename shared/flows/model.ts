@@ -39,6 +39,8 @@ export interface TrainedFlows {
 /** The same flows and labels always give the same model. */
 export const FLOW_SEED = 1;
 
+const YES = /^(1(\.0)?|true|yes)$/i;
+
 export function trainFlowModel(set: TrainingSet, seed = FLOW_SEED): TrainedFlows {
   const { featureNames, classes, labels } = set;
   if (classes.length < 2) {
@@ -58,7 +60,7 @@ export function trainFlowModel(set: TrainingSet, seed = FLOW_SEED): TrainedFlows
  */
 export function classifyFlows(model: FlowModel, features: Matrix): { classes: Int32Array; scores: Float32Array } {
   const { classes, scores } = classify(model.learner, features);
-  const p2p = model.classes.flatMap((name, label) => (isP2p(name) ? [label] : []));
+  const p2p = p2pClasses(model.classes).map((name) => model.classes.indexOf(name));
   const scoreOf = (row: number, label: number): number => scores.values[row * scores.columns + label];
   return {
     classes,
@@ -68,11 +70,16 @@ export function classifyFlows(model: FlowModel, features: Matrix): { classes: In
   };
 }
 
+/** Among more than two classes, a `1` or `yes` could mean anything. */
+export function p2pClasses(classes: readonly string[]): string[] {
+  return classes.filter((name) => isP2p(name) && (classes.length === 2 || !YES.test(name)));
+}
+
 /** `p2p`, `VPN-P2P` and `bittorrent` are P2P, as is a plain `yes`; `non-p2p` is not. */
 export function isP2p(className: string): boolean {
   const name = className.toLowerCase();
   return (
-    /^(1(\.0)?|true|yes)$|p2p|peer.?to.?peer|torrent/.test(name) &&
+    (YES.test(name) || /p2p|peer.?to.?peer|torrent/.test(name)) &&
     !/(^|[^a-z])no[nt]?.?(p2p|peer|(bit)?torrent)/.test(name)
   );
 }

@@ -6,7 +6,7 @@ import { UNLABELLED } from '../learning/graph-svm/learner.ts';
 import { groupBy } from '../numbers/lists.ts';
 import type { Sql } from '../sql/sql.ts';
 import { compareText, counted, listed } from '../text/phrases.ts';
-import { chooseFeatures } from './features.ts';
+import { chooseFeatures, varyingColumns } from './features.ts';
 import type { TrainingSet } from './model.ts';
 import type { FlowSettings } from './settings.ts';
 
@@ -108,15 +108,20 @@ export class FlowSampler {
     const { values } = await sql.columns(`SELECT unnest(features) AS "values" FROM (SELECT features ${chosen})`, {
       values: Float32Array,
     });
-    const features = { rows: ids.length, columns: featureNames.length, values };
+    const { unvarying, ...table } = varyingColumns(featureNames, {
+      rows: ids.length,
+      columns: featureNames.length,
+      values,
+    });
     const labelled = ids.filter((_, row) => names[row] !== null);
     if (this.#labels) refuseSharedIds(labelled);
     const others = this.#kinds.filter((_, kind) => kind !== best.kind).flatMap(({ tables }) => tables);
     const warnings = [
       ...(others.length > 0 ? [`Left out of training for having other columns: ${listed(others)}.`] : []),
+      ...(unvarying.length > 0 ? [`Left out of training for being constant or empty: ${listed(unvarying)}.`] : []),
       ...this.#strayLabels(new Set(labelled), names),
     ];
-    return { set: { featureNames, features, ...numberClasses(names) }, ids, flows, warnings };
+    return { set: { ...table, ...numberClasses(names) }, ids, flows, warnings };
   }
 
   #kindOf({ name, measures }: FlowTable): Kind {

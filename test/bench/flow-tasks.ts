@@ -22,7 +22,7 @@ const [SEEN, FRESH] = [4000, 2000];
 /** Tasks other than the reference one: other classes and scenarios of its source, harder columns, and digits. */
 export async function otherTasks(): Promise<Task[]> {
   const random = new Random(1);
-  const text = gunzipSync(readFileSync(referencePath('flows', 'iscx-vpn2016-15s.arff.gz'))).toString();
+  const text = gunzipSync(readFileSync(referencePath('data', 'flows', 'iscx-vpn2016-15s.arff.gz'))).toString();
   const flows = random.shuffle([...new Set(text.split(/\r?\n/).filter((line) => /^[\d-]/.test(line)))]).map((line) => {
     const cells = line.split(',');
     return { values: cells.slice(0, -1).map(Number), label: cells[cells.length - 1] };
@@ -31,7 +31,7 @@ export async function otherTasks(): Promise<Task[]> {
     values: [...values, ...values.map(() => Math.exp(5 + 2 * random.normal()))],
     label,
   }));
-  const digits = await readRows(referencePath('mnist', 'test.parquet'));
+  const digits = await readRows(referencePath('data', 'mnist', 'test.parquet'));
   return [
     taskOf(
       'P2P inside a VPN',

@@ -27,7 +27,7 @@ function score({ seen, fresh, answers }: Omit<Task, 'name' | 'truth'>, labels: I
 }
 
 async function reference() {
-  const read = (...parts: string[]) => readRows(referencePath('flows', 'vpn', ...parts));
+  const read = (...parts: string[]) => readRows(referencePath('data', 'flows', 'vpn', ...parts));
   const features = async (file: string) =>
     (await read(file)).map(({ id: _, ...values }) => Object.values(values).map(Number));
   const answers = (await read('answers.csv')).map(({ label }) => Number(label === 'p2p'));

@@ -11,8 +11,8 @@ const PEER_LIMIT_SECONDS = Number(process.env.HOPTRACE_PEER_SECONDS ?? 45);
 const PEER_SLICE = 100_000;
 
 const folder = benchFolder();
-const real = referencePath('flows', 'vpn', 'train.parquet');
-const labels = referencePath('flows', 'vpn', 'labels', '200-0.csv');
+const real = referencePath('data', 'flows', 'vpn', 'train.parquet');
+const labels = referencePath('data', 'flows', 'vpn', 'labels', '200-0.csv');
 const tableOf = (count: number) => join(folder, `${count}.parquet`);
 
 // The real flows, followed by copies in which each value is off by up to 2%.

@@ -1,32 +1,35 @@
 import type { Value } from '../times.ts';
 
-/** What one end of a connection sent, as SQL for numbers. */
-interface Sent {
-  bytes: string;
-  packets: string;
+/** One end of a connection, as SQL for numbers. A log of one direction does not say what the other end sent. */
+interface End {
   port: string;
+  sent?: { bytes: string; packets: string };
 }
 
 interface Connection {
   seconds: string;
   /** A name or an IANA number, as text. */
   protocol: string;
-  src: Sent;
-  dst: Sent;
+  src: End;
+  dst: End;
 }
 
 /** The measures that every flow log is given, so that one model serves them all. */
 export function connectionMeasures({ seconds, protocol, src, dst }: Connection): Map<string, Value> {
-  const sentBy = (end: string, { bytes, packets, port }: Sent): [string, string][] => [
-    [`${end}_bytes`, bytes],
-    [`${end}_packets`, packets],
-    [`${end}_bytes_per_packet`, `${bytes} / CASE ${packets} WHEN 0 THEN 1 ELSE ${packets} END`],
-    [`${end}_port`, port],
-  ];
+  const measuresOf = (end: string, { port, sent }: End): string[][] => {
+    if (!sent) return [[`${end}_port`, port]];
+    const { bytes, packets } = sent;
+    return [
+      [`${end}_port`, port],
+      [`${end}_bytes`, bytes],
+      [`${end}_packets`, packets],
+      [`${end}_bytes_per_packet`, `${bytes} / CASE ${packets} WHEN 0 THEN 1 ELSE ${packets} END`],
+    ];
+  };
   const measures = [
     ['duration', seconds],
-    ...sentBy('src', src),
-    ...sentBy('dst', dst),
+    ...measuresOf('src', src),
+    ...measuresOf('dst', dst),
     ['is_tcp', `lower(${protocol}) IN ('tcp', '6')`],
     ['is_udp', `lower(${protocol}) IN ('udp', '17')`],
   ];

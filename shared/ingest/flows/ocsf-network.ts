@@ -11,6 +11,7 @@ export const ocsfNetwork: FlowFormat = {
     const elapsed = `${milliseconds('end_time', 'end_time_dt')} - ${milliseconds('start_time', 'start_time_dt')}`;
     // Records made from VPC Flow Logs cover one direction, and give only a total.
     const sent = (unit: string): string => `coalesce(${number(`traffic.${unit}_out`)}, ${number(`traffic.${unit}`)})`;
+    const received = { bytes: number('traffic.bytes_in'), packets: number('traffic.packets_in') };
     return {
       id: fields.text('metadata.uid'),
       time: fields.value('start_time', 'time', 'time_dt'),
@@ -19,12 +20,8 @@ export const ocsfNetwork: FlowFormat = {
       measures: connectionMeasures({
         seconds: `coalesce(${elapsed}, ${number('duration')}) / 1000`,
         protocol: fields.text('connection_info.protocol_name', 'connection_info.protocol_num'),
-        src: { bytes: sent('bytes'), packets: sent('packets'), port: number('src_endpoint.port') },
-        dst: {
-          bytes: number('traffic.bytes_in'),
-          packets: number('traffic.packets_in'),
-          port: number('dst_endpoint.port'),
-        },
+        src: { port: number('src_endpoint.port'), sent: { bytes: sent('bytes'), packets: sent('packets') } },
+        dst: { port: number('dst_endpoint.port'), sent: fields.has('traffic.bytes_in') ? received : undefined },
       }),
       isNoFlow: `${number('class_uid')} IS DISTINCT FROM 4001 OR ${sent('bytes')} IS NULL`,
     };

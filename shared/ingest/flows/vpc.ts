@@ -21,8 +21,8 @@ export const vpcFlowLog: FlowFormat = {
       measures: connectionMeasures({
         seconds: `${number('end')} - ${number('start')}`,
         protocol: fields.text('protocol'),
-        src: { bytes: number('bytes'), packets: number('packets'), port: number('srcport') },
-        dst: { bytes: 'NULL', packets: 'NULL', port: number('dstport') },
+        src: { port: number('srcport'), sent: { bytes: number('bytes'), packets: number('packets') } },
+        dst: { port: number('dstport') },
       }),
       // NODATA and SKIPDATA records.
       isNoFlow: `coalesce(${fields.text('bytes')}, '-') = '-'`,

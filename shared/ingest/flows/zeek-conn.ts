@@ -15,8 +15,14 @@ export const zeekConn: FlowFormat = {
         seconds: `coalesce(${number('duration')}, 0)`,
         protocol: fields.text('proto'),
         // `orig_bytes` comes from sequence numbers, which can be wildly wrong, so IP bytes are preferred.
-        src: { bytes: number('orig_ip_bytes', 'orig_bytes'), packets: number('orig_pkts'), port: number('id.orig_p') },
-        dst: { bytes: number('resp_ip_bytes', 'resp_bytes'), packets: number('resp_pkts'), port: number('id.resp_p') },
+        src: {
+          port: number('id.orig_p'),
+          sent: { bytes: number('orig_ip_bytes', 'orig_bytes'), packets: number('orig_pkts') },
+        },
+        dst: {
+          port: number('id.resp_p'),
+          sent: { bytes: number('resp_ip_bytes', 'resp_bytes'), packets: number('resp_pkts') },
+        },
       }),
     };
   },

@@ -68,10 +68,7 @@ export function isSkewed(examples: readonly Example[], shares: readonly number[]
   return 2 * examples.length * sum(gaps) > SURPRISE + 2 * (shares.length - 2);
 }
 
-/**
- * People label what catches their eye, so a rare class may have half of the labels, and claim all the ground that no
- * label covers. This tops up the other classes with likely members, until the examples are in proportion.
- */
+/** Tops up the classes that have too few labels with likely members, until the examples are in proportion. */
 export function withRecruits(
   examples: readonly Example[],
   votes: Matrix,
@@ -79,16 +76,12 @@ export function withRecruits(
   nodes: Int32Array,
 ): Example[] {
   const labelled = labelShares(examples, shares.length);
-  const likely = reweigh(
-    votes,
-    shares.map((share, label) => share / labelled[label] || 0),
-  );
   const growth = Math.max(...labelled.map((share, label) => share / shares[label] || 0));
   const wanted = shares.map((share, label) => Math.round(examples.length * (growth * share - labelled[label])));
   const taken = new Set(examples.map(({ node }) => node));
   const all = [...examples];
   for (const node of nodes) {
-    const label = argMax(rowOf(likely, node));
+    const label = argMax(rowOf(votes, node));
     if (taken.has(node) || wanted[label]-- <= 0) continue;
     all.push({ index: all.length, row: -1, node, label, fold: all.length % FOLDS });
   }

@@ -3,7 +3,7 @@ import { estimateShares, isSkewed, labelShares, massFactors, withRecruits } from
 import { forestOpinion } from './forest.ts';
 import { followingDensity, type Graph, selfTuningGraph } from './graph.ts';
 import { nearestNeighbours } from './neighbours.ts';
-import { bestShare, blend, type Example, type Opinion, reweigh } from './opinion.ts';
+import { bestShare, blend, constantOpinion, type Example, type Opinion, reweigh, reweighOpinion } from './opinion.ts';
 import { graphOpinion } from './propagation.ts';
 import { learnedMetric, pointsIn, type Space, whitenedMetric } from './space.ts';
 
@@ -21,7 +21,7 @@ export const EVERY_PART = {
   learnedGraph: true,
   density: true,
   forest: true,
-  recruits: true,
+  skewCorrection: true,
   classMass: true,
 };
 export type Parts = typeof EVERY_PART;
@@ -31,6 +31,9 @@ const SCALE_RANK = 7;
 const SHARPNESS = 2;
 const IMPORTANCE_POWER = 1.5;
 const GRAPH_SHARE = 0.7;
+/** The forest answers for the graph only where no label reaches. */
+const UNREACHED_WEIGHT = 1e-4;
+const BACKGROUND_WEIGHT = 0.2;
 
 /**
  * Propagates labels over two graphs. One measures distance after whitening, which needs no labels, but gives noise an
@@ -47,7 +50,7 @@ export function infer(space: Space, examples: Example[], classCount: number, ran
     );
     return parts.density ? followingDensity(graph) : graph;
   });
-  const opinions = graphs.map((graph) => graphOpinion(graph, examples, forest));
+  const opinions = graphs.map((graph) => graphOpinion(graph, examples, forest, UNREACHED_WEIGHT));
   // The learned metric has seen every label, so the forest, whose trees have not, stands in for it.
   const trust =
     parts.whitenedGraph && parts.learnedGraph ? bestShare(opinions[0], forest, examples) : +parts.whitenedGraph;
@@ -59,22 +62,21 @@ export function infer(space: Space, examples: Example[], classCount: number, ran
   const nodes = random.shuffle(space.nodeOf.slice());
   const labelled = labelShares(examples, classCount);
   const estimated = estimateShares(first, examples, nodes);
-  const conclude = ({ votes, heldOut }: Opinion, shares: number[]): Inference => {
-    const factors = parts.classMass ? massFactors(votes, shares, nodes) : shares.map(() => 1);
-    return { votes: reweigh(votes, factors), heldOut: reweigh(heldOut, factors), shares, metric };
+  const conclude = (opinion: Opinion, shares: number[]): Inference => {
+    const factors = parts.classMass ? massFactors(opinion.votes, shares, nodes) : shares.map(() => 1);
+    return { ...reweighOpinion(opinion, factors), shares, metric };
   };
-  if (!parts.recruits || !isSkewed(examples, estimated)) return conclude(first, labelled);
+  if (!parts.skewCorrection || !isSkewed(examples, estimated)) return conclude(first, labelled);
 
-  const more = withRecruits(examples, first.votes, estimated, nodes);
-  const trees = forestOpinion(space.coordinates, more, classCount, random);
-  const { votes } = combine(
-    graphs.map((graph) => graphOpinion(graph, more, trees)),
-    trees,
+  // The labels overstate a rare class, which then claims ground that no label covers. So the graphs give that ground
+  // to the classes by their shares, and the forest learns again with likely members of the others added.
+  const factors = estimated.map((share, label) => share / labelled[label] || 0);
+  const background = constantOpinion(first, labelled);
+  const tempered = graphs.map((graph) =>
+    reweighOpinion(graphOpinion(graph, examples, background, BACKGROUND_WEIGHT), factors),
   );
-  // The recruits were chosen with every label in view, so only the first round can be tested on withheld ones.
-  const heldOut = reweigh(
-    first.heldOut,
-    estimated.map((share, label) => share / labelled[label] || 0),
-  );
-  return conclude({ votes, heldOut }, estimated);
+  const more = withRecruits(examples, reweigh(first.votes, factors), estimated, nodes);
+  const { votes } = forestOpinion(space.coordinates, more, classCount, random);
+  // The recruits were chosen with every label in view, so only the first forest can be tested on withheld ones.
+  return conclude(combine(tempered, { votes, heldOut: reweigh(forest.heldOut, factors) }), estimated);
 }

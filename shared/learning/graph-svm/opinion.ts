@@ -65,3 +65,16 @@ export function reweigh({ rows, columns, values }: Matrix, factors: readonly num
   }
   return weighed;
 }
+
+export function reweighOpinion({ votes, heldOut }: Opinion, factors: readonly number[]): Opinion {
+  return { votes: reweigh(votes, factors), heldOut: reweigh(heldOut, factors) };
+}
+
+/** An opinion of the same shape that gives the same probabilities everywhere. */
+export function constantOpinion({ votes, heldOut }: Opinion, probabilities: readonly number[]): Opinion {
+  const fill = (matrix: Matrix): Matrix => ({
+    ...matrix,
+    values: matrix.values.map((_, at) => probabilities[at % matrix.columns]),
+  });
+  return { votes: fill(votes), heldOut: fill(heldOut) };
+}

@@ -1,24 +1,29 @@
+import { sum } from '../../numbers/lists.ts';
 import type { Graph } from './graph.ts';
 import { type Example, FOLDS, type Opinion, reweigh } from './opinion.ts';
 
 const LEAK_PER_LABEL_SHARE = 1.2;
 const MOST_LEAK = 0.2;
-/** Where less than this share of the usual amount arrives, the graph has nothing to say. */
-const FAINT = 1e-4;
 const TOLERANCE = 1e-3;
 const MOST_STEPS = 200;
 
 /**
  * Spreads each class's labels along the graph (Zhou et al., 2004). A point's probabilities are the shares of what
- * reaches it, or `fallback`'s if nothing does. The fewer the labels, the less leaks away, and the further they reach.
+ * reaches it. The fewer the labels, the less leaks away, and the further they reach. `fallback` has a say of its own,
+ * `fallbackWeight` times as strong as what reaches a point on average, and so decides where little does.
  */
-export function graphOpinion(graph: Graph, examples: readonly Example[], fallback: Opinion): Opinion {
+export function graphOpinion(
+  graph: Graph,
+  examples: readonly Example[],
+  fallback: Opinion,
+  fallbackWeight: number,
+): Opinion {
   const { nodes } = graph;
   const classCount = fallback.votes.columns;
   const leak = Math.min(MOST_LEAK, (LEAK_PER_LABEL_SHARE * examples.length) / nodes);
   const degrees = degreesOf(graph);
   const leaks = degrees.map((degree) => leak * degree);
-  const faint = (FAINT * examples.length) / nodes / leak;
+  const faint = (fallbackWeight * sum(examples.map(({ node }) => Math.sqrt(degrees[node])))) / sum(leaks);
   const [votes, heldOut] = [fallback.votes, fallback.heldOut].map((matrix) => ({
     ...matrix,
     values: matrix.values.map((probability) => faint * probability),

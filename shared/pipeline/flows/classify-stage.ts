@@ -1,4 +1,4 @@
-import { type FlowModel, isP2p } from '../../flows/model.ts';
+import { type FlowModel, p2pClasses } from '../../flows/model.ts';
 import { findP2pHosts } from '../../flows/p2p-hosts.ts';
 import type { FlowTable } from '../../ingest/flows/format.ts';
 import { batches } from '../../numbers/lists.ts';
@@ -84,7 +84,7 @@ async function classifyDay(run: Run, day: Day, model: FlowModel, classifier: Cla
     [day],
     `SELECT ${dateLiteral(day)} AS day, * FROM classified ORDER BY time, id, src, dst`,
   );
-  const hosts = await findP2pHosts(sql, 'classified', model.classes.filter(isP2p), run.config.flows.sustained);
+  const hosts = await findP2pHosts(sql, 'classified', p2pClasses(model.classes), run.config.flows.sustained);
   await p2pHostsTable.write(run, [day], hosts);
 }
 

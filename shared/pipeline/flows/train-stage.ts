@@ -1,6 +1,6 @@
 import { UserError } from '../../errors.ts';
 import { type HeldOutLabel, heldOutLabels, whyWorse } from '../../flows/comparison.ts';
-import { type FlowModel, isP2p, trainFlowModel } from '../../flows/model.ts';
+import { type FlowModel, p2pClasses, trainFlowModel } from '../../flows/model.ts';
 import { FlowSampler, type Sample } from '../../flows/sampler.ts';
 import { sum } from '../../numbers/lists.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
@@ -94,9 +94,9 @@ async function retrain(run: Run, sampler: FlowSampler, state: FlowState, old?: F
   await remark(run, 'warning', ...sample.warnings);
   const trained = trainFlowModel(sample.set);
   const { model } = trained;
+  const p2p = p2pClasses(model.classes);
   if (model.id === old?.id) return undefined;
-  if (!model.classes.some(isP2p))
-    return `None of the labels (${listed(model.classes)}) names P2P traffic. Call that class p2p.`;
+  if (p2p.length === 0) return `None of the labels (${listed(model.classes)}) names P2P traffic. Call that class p2p.`;
 
   const folder = ModelFolder.inStore(run.store);
   const heldOut = heldOutLabels(trained, sample.ids);
@@ -108,7 +108,7 @@ async function retrain(run: Run, sampler: FlowSampler, state: FlowState, old?: F
   await writeDocument(run.store, folder.key(HELD_OUT), heldOut);
   await folder.save(model);
   const estimates = model.classes.flatMap((name, at) =>
-    isP2p(name) ? [`${model.quality[at].f1.toFixed(2)} for ${name}`] : [],
+    p2p.includes(name) ? [`${model.quality[at].f1.toFixed(2)} for ${name}`] : [],
   );
   const labels = counted(sum(model.quality.map((quality) => quality.labels)), 'label');
   await remark(run, 'info', `The flow model was trained on ${labels}. Its estimated F1 is ${listed(estimates)}.`);

@@ -140,7 +140,8 @@ describe('flow logs', () => {
       'version account-id interface-id srcaddr dstaddr srcport dstport protocol packets bytes start end action log-status';
     const headed = await read(lines(header, vpc));
     const bare = await read(lines(`2 123456789010 eni-1 - - - - - - - ${seconds} ${seconds} - NODATA`, vpc));
-    expect(bare).toMatchObject({ skipped: 1, rows: [{ ...CONNECTION, id: headed.rows[0].id, dst_bytes: null }] });
+    expect(bare).toMatchObject({ skipped: 1, rows: [{ ...CONNECTION, id: headed.rows[0].id }] });
+    expect(bare.measures).not.toContain('dst_bytes');
   });
 
   it('reads OCSF network activity, and passes over other classes', async () => {
