@@ -1,12 +1,12 @@
+import { KIND } from '../ingest/kinds.ts';
 import type { HostRole, Inventory } from '../inventory/inventory.ts';
 import { literal } from '../sql/quote.ts';
-import type { Sql } from '../sql/sql.ts';
 
 /**
- * Makes the view `cleaned`: `resolved`, with a reason in `dropped` for each login that, going by the inventory, gives
- * no access to data or commands.
+ * SQL over `user` and `dst` that gives a `KIND` for a login that, going by the inventory, gives no access to data or
+ * commands, and NULL for any other.
  */
-export async function markArtefacts(sql: Sql, { hosts, accounts }: Inventory): Promise<void> {
+export function artefactKind({ hosts, accounts }: Inventory): string {
   const isTo = (wanted: HostRole): string =>
     isAmong(
       'dst',
@@ -16,14 +16,10 @@ export async function markArtefacts(sql: Sql, { hosts, accounts }: Inventory): P
     '"user"',
     accounts.flatMap(({ account, kind }) => (kind === 'admin' ? account : [])),
   );
-  await sql.run(`
-    CREATE VIEW cleaned AS
-    SELECT * REPLACE (coalesce(dropped, CASE
-      WHEN ${isTo('infrastructure')} THEN 'login to a print, update or logging server'
-      WHEN ${isTo('domain-controller')} AND NOT ${isByAdmin} THEN 'ticket request to a domain controller'
-      WHEN ${isTo('provisioning')} AND ${isByAdmin} THEN 'administrator provisioning a machine'
-    END) AS dropped)
-    FROM resolved`);
+  return `CASE
+    WHEN ${isTo('infrastructure')} THEN ${KIND.toInfrastructure}
+    WHEN ${isTo('domain-controller')} AND NOT ${isByAdmin} THEN ${KIND.toDomainController}
+    WHEN ${isTo('provisioning')} AND ${isByAdmin} THEN ${KIND.provisioning} END`;
 }
 
 function isAmong(column: string, names: string[]): string {

@@ -1,3 +1,4 @@
+import { unbundled } from '../ingest/bundles.ts';
 import { KIND, LAST_MOVEMENT } from '../ingest/kinds.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Sql } from '../sql/sql.ts';
@@ -8,7 +9,7 @@ import { findStays, QUIET_MS } from './stays.ts';
 export const LOOKBACK_DAYS = 3;
 
 /**
- * Gives a query like `spelled`, for the wanted days, in which `src` and `dst` name the host that held the address at
+ * Gives a query like `spelled`, unbundled and for the wanted days, in which `src` and `dst` name the host that held the address at
  * the time. Where that is not known they stay as logged, which may be NULL.
  */
 export async function placeAddresses(sql: Sql, inventory: Inventory, isWanted: string): Promise<string> {
@@ -17,7 +18,7 @@ export async function placeAddresses(sql: Sql, inventory: Inventory, isWanted: s
     { address: 'VARCHAR', host: 'VARCHAR', startMs: 'BIGINT', endMs: 'BIGINT' },
     inventory.leases,
   );
-  await sql.run('CREATE TABLE sighted AS FROM spelled');
+  await sql.run(`CREATE TABLE sighted AS ${unbundled('FROM spelled')}`);
   await findStays(sql, inventory);
   await sql.run(`
     CREATE TABLE placed AS

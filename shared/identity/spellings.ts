@@ -27,7 +27,7 @@ interface Logged {
 const KIND_OF_SORT = { person: undefined, machine: KIND.machine, 'built-in': KIND.builtIn, nobody: KIND.anonymous };
 
 /**
- * Makes the view `spelled` from the table `logged`, with one spelling for each name, and with addresses apart from
+ * Makes the view `spelled` from the view `logged`, with one spelling for each name, and with addresses apart from
  * names: day, ms, until_ms, origin, row, rows, kind, user, domain, actor, actor_domain, src, address, dst, dst_address.
  * Each distinct spelling is read once, and a log that is already tidy is not touched.
  */
@@ -52,13 +52,15 @@ export async function unifySpellings(sql: Sql, inventory: Inventory, settings: I
   };
 }
 
+/** Also leaves the table `vocabulary`, of every name in use. */
 async function distinctValues(sql: Sql): Promise<Logged> {
-  const distinct = (...columns: string[]): string =>
-    `(SELECT coalesce(list(value), []) FROM (${columns.map((column) => `SELECT DISTINCT ${column} AS value FROM logged`).join(' UNION ')})
-      WHERE value IS NOT NULL)`;
-  const [{ json }] = await sql.rows<{ json: string }>(`SELECT to_json({
-    kinds: ${distinct('kind')}, accounts: ${distinct('"user"', 'actor')}, hosts: ${distinct('src', 'address', 'dst')}
-  })::VARCHAR AS json`);
+  const listOf = (column: string): string => `coalesce(list(DISTINCT ${column}) FILTER (${column} IS NOT NULL), [])`;
+  const [{ json }] = await sql.rows<{ json: string }>(`
+    CREATE OR REPLACE TABLE vocabulary AS
+    SELECT kind, coalesce("user", actor) AS account, coalesce(src, address, dst) AS host FROM logged
+    GROUP BY GROUPING SETS (kind, "user", actor, src, address, dst);
+    SELECT to_json({kinds: ${listOf('kind')}, accounts: ${listOf('account')}, hosts: ${listOf('host')}})::VARCHAR AS json
+    FROM vocabulary`);
   return JSON.parse(json);
 }
 

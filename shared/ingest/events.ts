@@ -1,4 +1,5 @@
 import { DAY_MS, HOUR_MS } from '../time/days.ts';
+import { moment } from './bundles.ts';
 import { type EventSql, qualified } from './formats/format.ts';
 import { KIND, LAST_MOVEMENT, LAST_NOISE } from './kinds.ts';
 import type { ClockSettings } from './settings.ts';
@@ -26,40 +27,36 @@ const IS_MACHINE = `CASE WHEN contains("user", '$') THEN ends_with("user", '$') 
 const MACHINE_NAME = String.raw`regexp_extract("user", '([^\\]*)\$', 1)`;
 
 /**
- * One pass over a log: a row for each movement, and counts of all else. A count covers a fixed hour or day, so counts
- * add up to the same however the log was split into files. For an unreadable time, `user` holds the time as written.
+ * One pass over a log: a bundle for each route's movements on a day, and counts of all else. A count covers a fixed
+ * hour or day, so counts add up to the same however the log was split into files. Noise keeps its names only if they
+ * tell who sat at a host or which address it had. For an unreadable time, `user` holds the time as written.
  */
 export function observationsQuery(source: EventSource): string {
   const { domain, src, address, actor, time } = source.event;
-  const texts = Object.entries({
-    user: true,
-    domain,
-    src,
-    address,
-    dst: true,
-    actor,
-    written: time.type === 'VARCHAR',
-  });
-  const hasAddress = address ? 'address IS NOT NULL' : MAY_BE_ADDRESS;
-  const isTelling = `(kind <= ${KIND.ticketForNoHost} OR kind < ${KIND.local} AND ${hasAddress})`;
-  // Two numbers make a cheaper key than five names do.
-  const slot = `CASE WHEN kind <= ${LAST_MOVEMENT} THEN position::UBIGINT
-    WHEN kind = ${KIND.console} THEN hash(ms // ${DAY_MS}, "user", domain, dst)
-    WHEN ${isTelling} THEN hash(ms // ${HOUR_MS}, "user", domain, src, address)
-    WHEN kind <= ${LAST_NOISE} THEN (ms // ${DAY_MS})::UBIGINT
-    WHEN kind = ${KIND.badTime} THEN hash(written) ELSE 0 END`;
+  const isMovement = `kind <= ${LAST_MOVEMENT}`;
+  const isTelling = `kind <= ${KIND.ticketForNoHost} OR kind < ${KIND.local} AND ${address ? 'address IS NOT NULL' : MAY_BE_ADDRESS}`;
+  const keys = {
+    user: `WHEN telling THEN "user" ${time.type === 'VARCHAR' ? `WHEN kind = ${KIND.badTime} THEN written` : ''}`,
+    domain: domain && `WHEN kind <= ${KIND.ticketForNoHost} THEN domain`,
+    src: src && `WHEN telling AND kind <> ${KIND.console} THEN src`,
+    address: address && `WHEN telling AND kind <> ${KIND.console} THEN address`,
+    dst: `WHEN kind <= ${KIND.console} THEN dst`,
+    actor: actor && `WHEN ${isMovement} THEN actor`,
+  };
+  const period = `CASE WHEN kind > ${LAST_NOISE} THEN 0 WHEN kind > ${KIND.console} AND telling THEN ms // ${HOUR_MS}
+    ELSE ms // ${DAY_MS} * 24 END`;
   const grouped = `
-    SELECT file_index, kind, min(position) AS position, count(*) AS "rows", min(ms) AS first_ms, max(ms) AS last_ms,
-      ${texts.map(([name, isLogged]) => `${isLogged ? `first("${name}")` : NO_TEXT} AS "${name}"`)}
-    FROM (${classified(source)}) GROUP BY file_index, kind, ${slot}`;
+    SELECT file_index, kind, ${period} AS period,
+      ${Object.entries(keys).map(([name, cases]) => `${cases ? `CASE ${cases} END` : NO_TEXT} AS "${name}"`)},
+      min(position) AS position, count(*) AS "rows", min(ms) AS first_ms, max(ms) AS last_ms,
+      list(${moment('ms', 'position')}) FILTER (${isMovement}) AS moments
+    FROM (SELECT *, ${isTelling} AS telling FROM (${classified(source)})) GROUP BY ALL`;
   return `
     SELECT file_index, kind, position, "rows", first_ms, nullif(last_ms, first_ms) AS last_ms,
-      CASE WHEN telling THEN ${domain ? qualified('domain', '"user"') : '"user"'} WHEN kind = ${KIND.badTime} THEN written END AS "user",
-      CASE WHEN NOT telling OR kind = ${KIND.console} THEN NULL WHEN kind = ${KIND.machine} THEN ${MACHINE_NAME} ELSE src END AS src,
-      CASE WHEN NOT telling OR kind = ${KIND.console} THEN NULL
-        WHEN kind = ${KIND.machine} THEN coalesce(address, src) ELSE address END AS address,
-      CASE WHEN kind <= ${KIND.console} THEN dst END AS dst, CASE WHEN kind <= ${LAST_MOVEMENT} THEN actor END AS actor
-    FROM (SELECT *, ${isTelling} IS true AS telling FROM (${grouped}))`;
+      CASE WHEN "rows" > 1 THEN moments END AS moments, ${domain ? qualified('domain', '"user"') : '"user"'} AS "user",
+      if(kind = ${KIND.machine}, ${MACHINE_NAME}, src) AS src,
+      if(kind = ${KIND.machine}, coalesce(address, src), address) AS address, dst, actor
+    FROM (${grouped})`;
 }
 
 /** Gives every row its final kind, by the rules that hold for all formats. */
@@ -93,6 +90,6 @@ function classified({ rows, event, clock, modifiedMs }: EventSource): string {
       WHEN kind <> ${KIND.login} THEN kind
       WHEN ${isEmpty('src')} THEN ${KIND.noSrc}
       WHEN src = dst THEN ${KIND.console}
-      ELSE kind END AS kind, CASE WHEN ms IS NULL THEN written END AS written)
+      ELSE kind END AS kind)
     FROM (${said})`;
 }

@@ -39,10 +39,13 @@ export const KIND = {
   noDst: 37,
   badOutcome: 38,
 
-  // Found only when records are compared, and so never stored.
+  // Found only when records are compared with each other or with the inventory, and so never stored.
   repeated: 40,
   sourceUnknown: 41,
   unconfirmed: 42,
+  toInfrastructure: 43,
+  toDomainController: 44,
+  provisioning: 45,
 } as const;
 
 /** Movements are stored with their exact time. */
@@ -79,4 +82,7 @@ export const REASONS: Readonly<Record<number, string>> = {
   [KIND.repeated]: 'same login recorded again',
   [KIND.sourceUnknown]: 'no source recorded',
   [KIND.unconfirmed]: 'ticket or attempt that led to no logon',
+  [KIND.toInfrastructure]: 'login to a print, update or logging server',
+  [KIND.toDomainController]: 'ticket request to a domain controller',
+  [KIND.provisioning]: 'administrator provisioning a machine',
 };

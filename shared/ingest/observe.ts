@@ -28,12 +28,13 @@ interface KindCount {
 }
 
 /**
- * Reads a batch of logs, in any mix of formats, into the view `observations`: time, origin (an index into `files`),
- * row, rows, kind, user, src, address, dst, actor and, for counts of noise, the time `until` which they ran.
+ * Reads a batch of logs, in any mix of formats, into the view `observations`. Each stands for some `rows` of one file
+ * (`origin`, an index into `files`) on one day, from `time` and `row` until `until`, that share a kind, user, src,
+ * address, dst and actor. Movements that stand for more than one row keep each in `moments`.
  */
 export async function observe(sql: Sql, files: InputFile[], settings: InputSettings): Promise<Reading[]> {
   await sql.run(`CREATE OR REPLACE TABLE observed (origin INTEGER, kind UTINYINT, position BIGINT, "rows" INTEGER,
-    first_ms BIGINT, last_ms BIGINT, "user" VARCHAR, src VARCHAR, address VARCHAR, dst VARCHAR, actor VARCHAR)`);
+    first_ms BIGINT, last_ms BIGINT, moments BIGINT[], "user" VARCHAR, src VARCHAR, address VARCHAR, dst VARCHAR, actor VARCHAR)`);
   const planFor = planner(settings.tables);
   const formats: string[] = [];
   const problems = await readBatch(sql, files, {
@@ -59,9 +60,10 @@ export async function observe(sql: Sql, files: InputFile[], settings: InputSetti
   }
   await sql.run(`
     CREATE OR REPLACE VIEW observations AS
-    SELECT epoch_ms(first_ms) AS time, origin, "rows", kind, "user", src, address, dst, actor, epoch_ms(last_ms) AS until,
-      position - ([${files.map((_, at) => rowZero[at] ?? 0)}]::BIGINT[])[origin + 1] AS "row"
-    FROM observed WHERE kind <= ${LAST_NOISE}`);
+    SELECT epoch_ms(first_ms) AS time, epoch_ms(last_ms) AS until, origin, position - zero AS "row", "rows", kind,
+      "user", src, address, dst, actor, list_transform(moments, lambda moment: moment - zero) AS moments
+    FROM (SELECT *, ([${files.map((_, at) => rowZero[at] ?? 0)}]::BIGINT[])[origin + 1] AS zero FROM observed)
+    WHERE kind <= ${LAST_NOISE}`);
   return readings;
 }
 

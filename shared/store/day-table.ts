@@ -97,7 +97,7 @@ export async function writeByDay(
     const written = await sql.rows<{ filename: string; partition_keys: { value: string }[] }>(`
       SET partitioned_write_max_open_files = ${DAYS_AT_ONCE + 1};
       COPY (FROM (${query}) WHERE day IN (${some.map(dateLiteral)})) TO ${literal(join(folder, `from-${some[0]}`))}
-        (FORMAT parquet, PARTITION_BY (day), HIVE_FILE_PATTERN false, RETURN_STATS)`);
+        (FORMAT parquet, PARTITION_BY (day), HIVE_FILE_PATTERN false, WRITE_BLOOM_FILTER false, RETURN_STATS)`);
     for (const { filename, partition_keys } of written) files.set(parseDay(partition_keys[0].value), filename);
   }
   return (day) => files.get(day) ?? '';

@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { markArtefacts } from '../../cleaning/artefacts.ts';
+import { artefactKind } from '../../cleaning/artefacts.ts';
 import { LOOKBACK_DAYS, resolveLogins } from '../../identity/resolve.ts';
 import { batches, sum } from '../../numbers/lists.ts';
 import { fileList } from '../../sql/quote.ts';
@@ -64,8 +64,8 @@ export async function withCleaned<T>(
   const inventory = await givenInventory(store);
   return sql.inFolder(async (folder) => {
     await openObservations(run, sources, folder);
-    await resolveLogins(sql, { days, inventory, settings: config.identity });
-    await markArtefacts(sql, inventory);
+    await resolveLogins(sql, { days, inventory, settings: config.identity, unwanted: artefactKind(inventory) });
+    await sql.run('ALTER VIEW resolved RENAME TO cleaned');
     return work();
   });
 }

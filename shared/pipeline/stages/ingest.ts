@@ -77,8 +77,8 @@ async function ingest(run: Run, { id, inputs }: Batch, folder: string): Promise<
   const readings = await observe(sql, files, run.config.input);
   const spans = await sql.rows<DaySpan & { origin: number }>(`
     SELECT origin, (epoch_ms(time) // ${DAY_MS})::INTEGER AS day, sum("rows")::DOUBLE AS "rows",
-      epoch_ms(min(time))::DOUBLE AS firstMs, epoch_ms(max(time))::DOUBLE AS lastMs,
-      sum(hash(*COLUMNS(* EXCLUDE (origin))))::VARCHAR AS fingerprint
+      epoch_ms(min(time))::DOUBLE AS firstMs, epoch_ms(max(coalesce(until, time)))::DOUBLE AS lastMs,
+      sum(hash(list_sum(moments), *COLUMNS(* EXCLUDE (origin, moments))))::VARCHAR AS fingerprint
     FROM observations GROUP BY ALL`);
   const days = sortedDays(spans.map(({ day }) => day));
   const fileOf = await writeByDay(sql, days, 'SELECT time::DATE AS day, * FROM observations', folder);
