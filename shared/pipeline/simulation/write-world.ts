@@ -3,7 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { UserError } from '../../errors.ts';
-import type { Inventory } from '../../inventory/inventory.ts';
+import { inventoryFiles } from '../../inventory/draft.ts';
 import { HISTORY_DAYS } from '../../paths/recent-days.ts';
 import type { AttackKind } from '../../simulation/attacks/kinds.ts';
 import { type Attack, AttackPlanter } from '../../simulation/attacks/planter.ts';
@@ -50,7 +50,8 @@ export async function writeWorld(folder: string, options: WorldOptions): Promise
       world.logins += logins.timeMs.length;
     }
   });
-  await writeInventory(join(folder, 'inventory'), company.inventory);
+  await mkdir(join(folder, 'inventory'));
+  for (const [name, csv] of inventoryFiles(company.inventory)) await writeFile(join(folder, 'inventory', name), csv);
   const hops = planter.attacks.flatMap(({ id, kind, hops }) =>
     hops.map((hop) => ({ ...hop, attack: id, kind, time: formatTime(hop.timeMs) })),
   );
@@ -68,12 +69,6 @@ export function requireRoomFor(folder: string, entries: readonly string[]): void
   if (taken.length > 0) {
     throw new UserError(`${folder} already holds ${listed(taken, 8)}. Nothing was changed; name another folder.`);
   }
-}
-
-async function writeInventory(folder: string, { hosts, accounts }: Inventory): Promise<void> {
-  await mkdir(folder);
-  await writeCsv(join(folder, 'hosts.csv'), hosts, ['host', 'role', 'owner', 'critical']);
-  await writeCsv(join(folder, 'accounts.csv'), accounts, ['account', 'kind', 'owner']);
 }
 
 export async function writeCsv<Row>(file: string, rows: Row[], columns: (keyof Row & string)[]): Promise<void> {
