@@ -7,6 +7,8 @@ import { type Campaign, merge } from './gather.ts';
 const [USUAL_BUDGET, USUAL_LINE] = [5, -3];
 /** Each recent intrusion makes another likelier, up to this many times. */
 const MOST_VIGILANCE = 10;
+/** A company with fewer accounts than this has fewer intrusions to expect, down to a point. */
+const SMALL = { accounts: 350, least: 0.35 };
 /** Better than even odds. */
 const OVERWHELMING = 0;
 const NEAR_MISSES = 12;
@@ -26,9 +28,10 @@ export interface Allowance {
 }
 
 /** An analyst with twice the time can look at what is half as likely. So can one whose company is under attack. */
-export function lineFor(budget: number, recentIntrusions: number): number {
+export function lineFor(budget: number, accounts: number, recentIntrusions: number): number {
   const vigilance = Math.min(Math.max(1, recentIntrusions ** 2), MOST_VIGILANCE);
-  return Math.min(OVERWHELMING, USUAL_LINE - Math.log((vigilance * budget) / USUAL_BUDGET));
+  const size = Math.min(1, Math.max(SMALL.least, accounts / SMALL.accounts));
+  return Math.min(OVERWHELMING, USUAL_LINE - Math.log((size * vigilance * budget) / USUAL_BUDGET));
 }
 
 /** Decides which of a day's campaigns, given worst first, are alerts and which near misses. */

@@ -5,9 +5,9 @@ import { listed } from '../../text/phrases.ts';
 import { formatDay, formatTime } from '../../time/days.ts';
 import type { Ruling } from './budget.ts';
 import type { Campaign } from './gather.ts';
+import { pathTo, type Trail } from './intrusion/trails.ts';
 import { reasonsFor, type Story } from './reasons.ts';
 import { isNewHost, knowsHost, type Today } from './today.ts';
-import { pathTo, type Trail } from './trails.ts';
 import type { Suspect } from './weigh.ts';
 
 const HOPS_SHOWN = 50;

@@ -1,9 +1,9 @@
 import { groupBy, sum } from '../../numbers/lists.ts';
 import type { Id } from '../../paths/login.ts';
-import { type Mark, type OpenCampaigns, PROVEN } from './open-campaigns.ts';
-import { TACTICS } from './tactics.ts';
+import { type Mark, type OpenCampaigns, PROVEN } from './intrusion/open-campaigns.ts';
+import { TACTICS } from './intrusion/tactics.ts';
+import type { Foothold } from './intrusion/trails.ts';
 import { isNewHost, type Today } from './today.ts';
-import type { Foothold } from './trails.ts';
 import type { Suspect } from './weigh.ts';
 
 /** A step joins its campaign's strongest one when it is about as likely the intruder's as not. */

@@ -3,8 +3,8 @@ import type { Names } from '../../paths/names.ts';
 import { HISTORY_DAYS } from '../../paths/recent-days.ts';
 import { counted, formatDuration, listed } from '../../text/phrases.ts';
 import { formatTime, HOUR_MS } from '../../time/days.ts';
-import { SESSION_MS } from './census.ts';
-import type { Today } from './today.ts';
+import { SESSION_MS } from './history/census.ts';
+import { isNewSeat, type Today } from './today.ts';
 import type { Suspect } from './weigh.ts';
 
 /** The facts of a campaign. */
@@ -62,8 +62,7 @@ function noSession({ today, names, anchor }: Story): Reason {
   const { trail, sinceArrivalMs, usualRate, at } = anchor;
   if (!trail.stolen) return undefined;
   const [user, src] = [names.accounts.all[trail.user], names.hosts.all[trail.src]];
-  const { edges, seats } = today.habits;
-  const leftBefore = seats.columns.departures[edges.columns.from[today.edge[at]]] > 0;
+  const leftBefore = !isNewSeat(today, at);
   const weight = -Math.log(usualRate);
   const habit = leftBefore ? 'seldom logs in from there at such a time' : 'is not known to log in from there';
   if (!Number.isFinite(sinceArrivalMs)) return [weight, `${user} had not logged in to ${src}, and ${habit}.`];

@@ -1,7 +1,9 @@
 import type { Beliefs } from '../../inventory/beliefs.ts';
 import type { DayLogins, Id } from '../../paths/login.ts';
-import type { Census } from './census.ts';
-import type { Habits } from './habits.ts';
+import { DAY_MS } from '../../time/days.ts';
+import { type Census, YOUNG_MS } from './history/census.ts';
+import type { Habits } from './history/habits.ts';
+import { NEVER } from './history/table.ts';
 
 /** One day's logins, and all that was known when it began. */
 export interface Today {
@@ -30,4 +32,19 @@ export function isNewHost({ habits, edge }: Today, at: number): boolean {
 function hasBeenAt({ seats }: Habits, account: Id, host: Id): boolean {
   const seat = seats.find(account, host);
   return seat >= 0 && seats.columns.arrivals[seat] + seats.columns.departures[seat] > 0;
+}
+
+/** The row of the seat that the login left. */
+export function seatLeft({ habits, edge }: Today, at: number): number {
+  return habits.edges.columns.from[edge[at]];
+}
+
+/** Whether its account never left that host before today. */
+export function isNewSeat(today: Today, at: number): boolean {
+  return today.habits.seats.columns.departures[seatLeft(today, at)] === 0;
+}
+
+export function isYoung({ logins, habits }: Today, host: Id): boolean {
+  const firstSeenMs = habits.hosts.firstSeenMs[host];
+  return firstSeenMs === NEVER || logins.day * DAY_MS - firstSeenMs < YOUNG_MS;
 }

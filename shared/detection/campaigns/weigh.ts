@@ -1,13 +1,15 @@
 import { HOUR_MS } from '../../time/days.ts';
-import { type DepartureRates, Departures } from './departures.ts';
-import { Destinations } from './destinations.ts';
-import type { Lessons } from './habits.ts';
-import { type Explanation, Intruder } from './intruder.ts';
-import type { Mixture } from './mixture.ts';
-import type { OpenCampaigns } from './open-campaigns.ts';
-import { TACTICS } from './tactics.ts';
+import type { Lessons } from './history/habits.ts';
+import type { Explanation } from './intrusion/explanation.ts';
+import { Intruder } from './intrusion/intruder.ts';
+import type { OpenCampaigns } from './intrusion/open-campaigns.ts';
+import { TACTICS } from './intrusion/tactics.ts';
+import { footholdOf, type Leads, type Trail } from './intrusion/trails.ts';
+import type { DepartureRates } from './routine/departure-rates.ts';
+import { Departures } from './routine/departures.ts';
+import { Destinations } from './routine/destinations.ts';
+import type { Mixture } from './routine/mixture.ts';
 import { isNewHost, type Today } from './today.ts';
-import { footholdOf, type Leads, type Trail } from './trails.ts';
 
 /** Below these odds a login is not worth even a near miss. */
 const NOTABLE_ODDS = 0.0002;
@@ -15,6 +17,12 @@ const NOTABLE_ODDS = 0.0002;
 const HIGHEST_ODDS = 100;
 /** Above these it teaches nothing about normal life. */
 const UNTRUSTED_ODDS = 30;
+
+/**
+ * People do odd things under their own name more often than any model expects. So the chance that such a login is an
+ * intruder's is drawn towards an equal share of the day's logins before it is followed.
+ */
+const TEMPERING = { power: 0.6, gain: 4.3, most: 0.15 };
 
 /** A login of today that may be an intruder's, and what was so when it happened. */
 export interface Suspect {
@@ -55,8 +63,8 @@ export class Weighing {
     const { logins, edge, census } = today;
     const { length } = edge;
     this.#today = today;
-    // The evening out is towards an equal share of the day's logins.
-    this.#leadScale = Math.min(0.15, 4.3 * today.echo.reduce((left, echo) => left - echo, length) ** -0.4);
+    const weighed = today.echo.reduce((left, echo) => left - echo, length);
+    this.#leadScale = Math.min(TEMPERING.most, TEMPERING.gain * weighed ** (TEMPERING.power - 1));
     this.#leads = models.leads;
     this.#departures = new Departures(today, models.departures);
     this.#destinations = new Destinations(today, models.destinations);
@@ -90,7 +98,7 @@ export class Weighing {
       departures.record(at, trust);
       destinations.record(at, trust);
     }
-    departures.endDay();
+    departures.sessions.endDay();
   }
 
   #weigh(at: number, usualRate: number, usualChance: number): number {
@@ -98,8 +106,7 @@ export class Weighing {
     const { asVictim, asThief } = this.#intruder;
     this.#intruder.explain(at, usual);
     const total = asVictim.rate + asThief.rate + usual;
-    // People do odd things under their own name more often than any model expects, so such leads are evened out.
-    const tempered = this.#leadScale * (asVictim.rate / total) ** 0.6;
+    const tempered = this.#leadScale * (asVictim.rate / total) ** TEMPERING.power;
     this.#follow(at, asVictim, asVictim.rate / total, tempered, usualRate, usualChance);
     this.#follow(at, asThief, asThief.rate / total, asThief.rate / total, usualRate, usualChance);
     return total / usual - 1;

@@ -2,7 +2,13 @@ import { expect, it } from 'vitest';
 import { spendBudget } from '../../../shared/detection/campaigns/budget.ts';
 
 const standings = (weights: number[], budget: number, day = 0) => {
-  const campaigns = weights.map((weight) => ({ weight, evidence: weight, footholds: [], suspects: [], continues: undefined }));
+  const campaigns = weights.map((weight) => ({
+    weight,
+    evidence: weight,
+    footholds: [],
+    suspects: [],
+    continues: undefined,
+  }));
   return spendBudget(campaigns, { budget, line: -5, day }).rulings.map(({ standing }) => standing);
 };
 
@@ -19,5 +25,10 @@ it('never drops overwhelming evidence', () => {
 });
 
 it('spreads a fractional budget over days', () => {
-  expect([0, 1, 2, 3].flatMap((day) => standings([-3], 0.5, day))).toEqual(['near-miss', 'alert', 'near-miss', 'alert']);
+  expect([0, 1, 2, 3].flatMap((day) => standings([-3], 0.5, day))).toEqual([
+    'near-miss',
+    'alert',
+    'near-miss',
+    'alert',
+  ]);
 });

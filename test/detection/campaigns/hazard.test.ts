@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Hazard } from '../../../shared/detection/campaigns/hazard.ts';
+import { Hazard } from '../../../shared/detection/campaigns/routine/hazard.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../shared/time/days.ts';
 
 it('finds the same rate at every wait for logins that come at random', () => {

@@ -41,7 +41,9 @@ it('gives the same results however often it is saved and resumed', () => {
 
 it('remembers no more after a year than after six months', () => {
   const stateAfter = (days: number) => {
-    const wandering = daily(days, (day) => [login(day, 12, `p${day % 20}`, `pc${day % 20}`, `pc${(day * 7) % 19 + 20}`)]);
+    const wandering = daily(days, (day) => [
+      login(day, 12, `p${day % 20}`, `pc${day % 20}`, `pc${((day * 7) % 19) + 20}`),
+    ]);
     return serialize(detect([...office(20, days), ...wandering]).detector.save()).length;
   };
   expect(stateAfter(380)).toBeLessThan(1.05 * stateAfter(190));

@@ -1,7 +1,7 @@
-import { type Id, NOBODY } from '../../paths/login.ts';
-import { HISTORY_DAYS } from '../../paths/recent-days.ts';
-import type { Day } from '../../time/days.ts';
-import type { Campaign } from './gather.ts';
+import { type Id, NOBODY } from '../../../paths/login.ts';
+import { HISTORY_DAYS } from '../../../paths/recent-days.ts';
+import type { Day } from '../../../time/days.ts';
+import type { Campaign } from '../gather.ts';
 import type { Trail } from './trails.ts';
 
 /** A campaign is sure at odds of 7 to 1. It is proven at a weight that no single login can give it. */

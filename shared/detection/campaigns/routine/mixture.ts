@@ -1,4 +1,4 @@
-import { fade } from './table.ts';
+import { fade } from '../history/table.ts';
 
 const PRIOR_LOGINS = 0.3;
 

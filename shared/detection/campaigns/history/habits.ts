@@ -1,7 +1,7 @@
-import { type DayLogins, type Id, NOBODY } from '../../paths/login.ts';
-import type { Names } from '../../paths/names.ts';
-import { HISTORY_DAYS } from '../../paths/recent-days.ts';
-import { DAY_MS, type Day } from '../../time/days.ts';
+import { type DayLogins, type Id, NOBODY } from '../../../paths/login.ts';
+import type { Names } from '../../../paths/names.ts';
+import { HISTORY_DAYS } from '../../../paths/recent-days.ts';
+import { DAY_MS, type Day } from '../../../time/days.ts';
 import { type Columns, fade, NEVER, resized, type SavedTable, Table } from './table.ts';
 import { hourOf, WorkingHours } from './working-hours.ts';
 
@@ -50,7 +50,18 @@ const HOST = { strays: 'count', firstSeenMs: 'moment' } as const;
 
 type Firsts = Record<'accounts' | 'handovers', number>;
 
-export type SavedHabits = ReturnType<Habits['save']>;
+export interface SavedHabits {
+  edges: SavedTable<typeof EDGE>;
+  seats: SavedTable<typeof SEAT>;
+  routes: SavedTable<typeof ROUTE>;
+  handovers: SavedTable<typeof HANDOVER>;
+  hours: Float32Array;
+  accounts: Columns<typeof ACCOUNT>;
+  hosts: Columns<typeof HOST>;
+  age: number;
+  days: number;
+  firsts: Firsts;
+}
 
 /** What was made of each of a day's logins, and so what is to be learned from it. */
 export interface Lessons {
@@ -80,18 +91,7 @@ export class Habits {
   days: number;
   readonly firsts: Firsts;
 
-  constructor(saved?: {
-    edges: SavedTable<typeof EDGE>;
-    seats: SavedTable<typeof SEAT>;
-    routes: SavedTable<typeof ROUTE>;
-    handovers: SavedTable<typeof HANDOVER>;
-    hours: Float32Array;
-    accounts: Columns<typeof ACCOUNT>;
-    hosts: Columns<typeof HOST>;
-    age: number;
-    days: number;
-    firsts: Firsts;
-  }) {
+  constructor(saved?: SavedHabits) {
     this.edges = new Table(EDGE, saved?.edges);
     this.seats = new Table(SEAT, saved?.seats);
     this.routes = new Table(ROUTE, saved?.routes);
@@ -138,43 +138,17 @@ export class Habits {
   }
 
   learn(logins: DayLogins, lessons: Lessons): void {
-    const { day, timeMs, user, src, dst, actor } = logins;
-    const [edges, seats, routes] = [this.edges.columns, this.seats.columns, this.routes.columns];
-    const { firstSeenMs } = this.hosts;
     this.#learnPresence(logins, lessons);
-    for (let at = 0; at < timeMs.length; at++) {
+    for (let at = 0; at < lessons.edge.length; at++) {
       if (lessons.withheld[at]) continue;
-      const edge = lessons.edge[at];
-      const from = edges.from[edge];
-      const isFirstToday = edges.lastDay[edge] !== day || edges.volume[edge] === 0;
-      edges.volume[edge]++;
-      edges.hourBits[edge] |= 1 << hourOf(timeMs[at]);
-      seats.arrivedMs[edges.to[edge]] = timeMs[at];
-      if (lessons.echo[at] && !isFirstToday) continue;
-      edges.dayBits[edge] = this.#dayBits(edge, day) | 1;
-      edges.lastDay[edge] = day;
-      edges.logins[edge]++;
-      seats.arrivals[edges.to[edge]]++;
-      if (firstSeenMs[src[at]] === NEVER) firstSeenMs[src[at]] = timeMs[at];
-      if (firstSeenMs[dst[at]] === NEVER) firstSeenMs[dst[at]] = timeMs[at];
-      if (lessons.echo[at]) continue;
-      routes.logins[edges.route[edge]]++;
-      if (seats.leftMs[from] < day * DAY_MS) seats.days[from]++;
-      if (seats.firstLeftMs[from] === NEVER) seats.firstLeftMs[from] = timeMs[at];
-      if (this.accounts.activeMs[user[at]] === NEVER) this.firsts.accounts++;
-      seats.departures[from]++;
-      seats.onward[lessons.prompt[at]] += lessons.onward[at];
-      seats.leftMs[from] = this.accounts.activeMs[user[at]] = timeMs[at];
-      this.accounts.strays[user[at]] += lessons.stray[at];
-      this.hosts.strays[src[at]] += lessons.stray[at];
-      this.hours.learn(user[at], timeMs[at], lessons.spell[at]);
-      if (actor[at] !== NOBODY) this.#learnHandover(actor[at], user[at]);
+      this.#learnArrival(logins, lessons, at);
+      if (!lessons.echo[at]) this.#learnDeparture(logins, lessons, at);
     }
     this.#fade();
-    if (++this.age >= FORGET_DAYS && this.age % TIDY_EVERY_DAYS === 0) this.#forgetBefore(day - FORGET_DAYS);
+    if (++this.age >= FORGET_DAYS && this.age % TIDY_EVERY_DAYS === 0) this.#forgetBefore(logins.day - FORGET_DAYS);
   }
 
-  save() {
+  save(): SavedHabits {
     const { edges, seats, routes, handovers, hours, accounts, hosts, age, days, firsts } = this;
     const tables = { edges: edges.save(), seats: seats.save(), routes: routes.save(), handovers: handovers.save() };
     return { ...tables, hours: hours.save(), ...structuredClone({ accounts, hosts, firsts }), age, days };
@@ -195,6 +169,42 @@ export class Habits {
     const { dayBits, lastDay } = this.edges.columns;
     const age = asOf - lastDay[edge];
     return age >= HISTORY_DAYS ? 0 : (dayBits[edge] << age) & WINDOW_BITS;
+  }
+
+  /** An edge that has only echoes, as automation does, still counts once a day. */
+  #learnArrival({ day, timeMs, src, dst }: DayLogins, lessons: Lessons, at: number): void {
+    const edges = this.edges.columns;
+    const { arrivals, arrivedMs } = this.seats.columns;
+    const { firstSeenMs } = this.hosts;
+    const edge = lessons.edge[at];
+    edges.volume[edge]++;
+    edges.hourBits[edge] |= 1 << hourOf(timeMs[at]);
+    arrivedMs[edges.to[edge]] = timeMs[at];
+    if (lessons.echo[at] && edges.lastDay[edge] === day) return;
+    edges.dayBits[edge] = this.#dayBits(edge, day) | 1;
+    edges.lastDay[edge] = day;
+    edges.logins[edge]++;
+    arrivals[edges.to[edge]]++;
+    if (firstSeenMs[src[at]] === NEVER) firstSeenMs[src[at]] = timeMs[at];
+    if (firstSeenMs[dst[at]] === NEVER) firstSeenMs[dst[at]] = timeMs[at];
+  }
+
+  #learnDeparture({ day, timeMs, user, src, actor }: DayLogins, lessons: Lessons, at: number): void {
+    const { from, route } = this.edges.columns;
+    const seats = this.seats.columns;
+    const seat = from[lessons.edge[at]];
+    const account = user[at];
+    if (seats.leftMs[seat] < day * DAY_MS) seats.days[seat]++;
+    if (seats.firstLeftMs[seat] === NEVER) seats.firstLeftMs[seat] = timeMs[at];
+    if (this.accounts.activeMs[account] === NEVER) this.firsts.accounts++;
+    this.routes.columns.logins[route[lessons.edge[at]]]++;
+    seats.departures[seat]++;
+    seats.onward[lessons.prompt[at]] += lessons.onward[at];
+    seats.leftMs[seat] = this.accounts.activeMs[account] = timeMs[at];
+    this.accounts.strays[account] += lessons.stray[at];
+    this.hosts.strays[src[at]] += lessons.stray[at];
+    this.hours.learn(account, timeMs[at], lessons.spell[at]);
+    if (actor[at] !== NOBODY) this.#learnHandover(actor[at], account);
   }
 
   /** An intruder leaves signs of presence too, so those beside a withheld login are not learned. */

@@ -1,8 +1,8 @@
-import type { Id } from '../../paths/login.ts';
-import { DAY_MS } from '../../time/days.ts';
-import { YOUNG_MS } from './census.ts';
-import { NEVER } from './table.ts';
-import type { Today } from './today.ts';
+import type { Id } from '../../../paths/login.ts';
+import { DAY_MS } from '../../../time/days.ts';
+import { YOUNG_MS } from '../history/census.ts';
+import { NEVER } from '../history/table.ts';
+import type { Today } from '../today.ts';
 
 /** So many moves in a day, and such a share of the accounts at work, are a renumbered VPN or a new office. */
 const CROWD = { accounts: 10, share: 0.05 };

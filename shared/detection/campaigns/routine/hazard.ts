@@ -1,5 +1,5 @@
-import { HOUR_MS } from '../../time/days.ts';
-import { fade } from './table.ts';
+import { HOUR_MS } from '../../../time/days.ts';
+import { fade } from '../history/table.ts';
 
 /** Waits are counted in ticks, and in two bands to each doubling. The last band ends after 45 days. */
 const TICK_MS = 15_000;

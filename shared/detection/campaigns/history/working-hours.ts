@@ -1,5 +1,5 @@
-import type { Id } from '../../paths/login.ts';
-import { dayOf, HOUR_MS } from '../../time/days.ts';
+import type { Id } from '../../../paths/login.ts';
+import { dayOf, HOUR_MS } from '../../../time/days.ts';
 import { fade } from './table.ts';
 
 const [HOURS, WEEKDAYS] = [24, 7];

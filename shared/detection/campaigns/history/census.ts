@@ -1,4 +1,4 @@
-import { DAY_MS, type Day } from '../../time/days.ts';
+import { DAY_MS, type Day } from '../../../time/days.ts';
 import type { Habits } from './habits.ts';
 import { type Columns, NEVER, resized } from './table.ts';
 
@@ -27,7 +27,7 @@ const HOST = {
   arrivals: 'count',
   departures: 'count',
   onward: 'count',
-  /** The accounts that log in to it, those with credentials cached on it, and those that may have a session. */
+  /** The accounts that log in to it, and the worth of those with credentials cached on it or a likely session. */
   visitors: 'count',
   cached: 'count',
   sessions: 'count',
@@ -45,8 +45,8 @@ export class Census {
   readonly hosts: Columns<typeof HOST>;
   /** 1 for each edge that runs more than hourly, round the clock, day after day. */
   readonly automated: Uint8Array;
-  /** Each is at least 1. */
-  readonly totals = { accounts: 1, hosts: 1, sources: 1, youngHosts: 1, visitors: 1, strays: 1, guests: 1 };
+  /** All but `strays` are at least 1. */
+  readonly totals = { accounts: 1, hosts: 1, sources: 1, youngHosts: 1, visitors: 1, strays: 0, guests: 1 };
 
   constructor(habits: Habits, day: Day) {
     this.seats = resized(SEAT, habits.seats.size);
@@ -54,7 +54,8 @@ export class Census {
     this.hosts = resized(HOST, habits.hosts.strays.length);
     this.automated = new Uint8Array(habits.edges.size);
     this.#countEdges(habits, day);
-    this.#countSeats(habits, day * DAY_MS);
+    this.#countSeats(habits);
+    this.#countLootAndExits(habits, day * DAY_MS);
     this.#countTotals(habits, day * DAY_MS);
   }
 
@@ -78,9 +79,9 @@ export class Census {
     }
   }
 
-  #countSeats({ seats }: Habits, nowMs: number): void {
+  #countSeats({ seats }: Habits): void {
     const { keys, size } = seats;
-    const { arrivals, departures, onward, arrivedMs, leftMs } = seats.columns;
+    const { arrivals, departures, onward } = seats.columns;
     const { accounts, hosts } = this;
     for (let seat = 0; seat < size; seat++) {
       const account = keys[3 * seat];
@@ -102,6 +103,13 @@ export class Census {
         else hosts.exit[host]++;
       }
     }
+  }
+
+  /** Needs the totals by seat. */
+  #countLootAndExits({ seats }: Habits, nowMs: number): void {
+    const { keys, size } = seats;
+    const { arrivals, arrivedMs, leftMs } = seats.columns;
+    const { accounts, hosts } = this;
     hosts.exit.set(hosts.exit.map((leavers, host) => (leavers + 0.1) / (hosts.visitors[host] + 1)));
     for (let seat = 0; seat < size; seat++) {
       if (arrivals[seat] > 0) accounts.exits[keys[3 * seat]] += hosts.exit[keys[3 * seat + 1]];
@@ -117,11 +125,13 @@ export class Census {
   #countTotals(habits: Habits, nowMs: number): void {
     const { totals, hosts, accounts } = this;
     const { firstSeenMs, strays } = habits.hosts;
+    const isSource = new Uint8Array(strays.length);
+    for (let route = 0; route < habits.routes.size; route++) isSource[habits.routes.keys[3 * route]] = 1;
     for (const arrivals of accounts.arrivals) if (arrivals > 0) totals.accounts++;
     for (let host = 0; host < strays.length; host++) {
       if (hosts.visitors[host] > 0 || hosts.departures[host] > 0) totals.hosts++;
       if (hosts.departures[host] > 0) totals.sources++;
-      if (firstSeenMs[host] !== NEVER && nowMs - firstSeenMs[host] < YOUNG_MS) totals.youngHosts++;
+      if (firstSeenMs[host] === NEVER ? isSource[host] : nowMs - firstSeenMs[host] < YOUNG_MS) totals.youngHosts++;
       totals.visitors += hosts.visitors[host];
       totals.guests += Math.max(0, hosts.sitters[host] - 1);
       totals.strays += strays[host];

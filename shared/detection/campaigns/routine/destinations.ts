@@ -1,7 +1,7 @@
-import { HOUR_MS } from '../../time/days.ts';
-import { doublings, reachOf } from './census.ts';
+import { HOUR_MS } from '../../../time/days.ts';
+import { doublings, reachOf } from '../history/census.ts';
+import type { Today } from '../today.ts';
 import { Mixture } from './mixture.ts';
-import type { Today } from './today.ts';
 
 const [SEAT_LEVELS, ACCOUNT_LEVELS] = [9, 4];
 const GUESSES = 8;
@@ -49,12 +49,14 @@ export class Destinations {
     const dst = logins.dst[at];
     const visits = arrivals[edges.to[edge]];
     const { guesses } = this.#mixture;
+    // Where it goes from here, has gone today, or goes at all; where others go from here, at all, or first go today.
     guesses[0] = Math.min(1, edges.logins[edge] / (departures[seat] || 1));
     guesses[1] = this.#edgeLogins[edge] / (this.#seatLogins[seat] || 1);
     guesses[2] = reachOf(visits) / (accounts.reach[account] || 1);
     guesses[3] = habits.routes.columns.logins[edges.route[edge]] / (hosts.departures[logins.src[at]] || 1);
     guesses[4] = hosts.visitors[dst] / totals.visitors;
     guesses[5] = (this.#firstVisits[dst] - (visits > 0 ? 0 : 1)) / (this.#allFirstVisits + 1);
+    // Any host; and where it goes most.
     guesses[6] = 1 / totals.hosts;
     guesses[7] = visits / (accounts.arrivals[account] || 1);
 

@@ -1,5 +1,5 @@
-import type { Id, Step } from '../../paths/login.ts';
-import { HOUR_MS } from '../../time/days.ts';
+import type { Id, Step } from '../../../paths/login.ts';
+import { HOUR_MS } from '../../../time/days.ts';
 
 /** Where a supposed intrusion began. All its steps share this one object. */
 export interface Foothold {

@@ -1,5 +1,5 @@
-import { type DayLogins, NOBODY } from '../../paths/login.ts';
-import { HOUR_MS, MINUTE_MS } from '../../time/days.ts';
+import { type DayLogins, NOBODY } from '../../../paths/login.ts';
+import { HOUR_MS, MINUTE_MS } from '../../../time/days.ts';
 import type { Census } from './census.ts';
 import type { Habits } from './habits.ts';
 import { NEVER } from './table.ts';
