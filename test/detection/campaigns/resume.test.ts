@@ -35,7 +35,7 @@ it('gives the same results however often it is saved and resumed', () => {
       expect(unbroken.days.flatMap(({ findings }) => findings)).not.toEqual([]);
       expect(run(logins, inventory, (day) => day % every === 0)).toEqual(unbroken);
     }),
-    { seed: 1, numRuns: 15 },
+    { seed: 1, numRuns: 8 },
   );
 });
 

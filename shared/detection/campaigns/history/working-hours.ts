@@ -8,7 +8,7 @@ const WIDTH = TOTAL + 1;
 /** How many logins' worth of the company's hours, and of its weekdays, each account starts with. */
 const [PRIOR_FOR_HOURS, PRIOR_FOR_WEEKDAYS] = [6, 30];
 /** Anybody may work at any time. */
-const FLOOR = 0.03;
+const FLOOR = 0.06;
 
 /** When each account works, by hour of the day and day of the week. Row 0 is the whole company. */
 export class WorkingHours {

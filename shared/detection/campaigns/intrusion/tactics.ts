@@ -27,7 +27,7 @@ export const TACTICS = {
   /** Where a stolen account comes from. Clients hold few credentials, and bastions, which forward sessions, fewer. */
   loot: { inSession: 0.45, cached: 0.45, brought: 0.1, onClient: 0.4, onBastion: 0.1 },
   /** How much more or less than others a thief wants such an account or destination. */
-  wants: { admin: 1.5, criticalHost: 2, newHost: 1.3, victimsOwnHost: 0.05 },
+  wants: { admin: 2, criticalHost: 4, newHost: 1.3, victimsOwnHost: 0.02 },
   /** The share of steps that go to any host at all, rather than one that the account is known to reach. */
   blind: { first: 0.1, victim: 0.4, thief: 0.15, service: 0.7, explorer: 0.85, brought: 0.7, ownMachine: 0.95 },
   /** The other steps keep to the account's hosts, to its own edges, or to routes that anybody takes. */

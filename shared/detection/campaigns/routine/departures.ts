@@ -111,7 +111,9 @@ export class Departures {
 
   #onwardRate(): number {
     const waitMs = this.sinceArrivalMs;
-    const learned = this.#rates.onward.rate(this.sessions.onwardKind(this.prompt), waitMs) * this.#hoursAfter(waitMs);
+    // A session that was left open keeps its owner's hours only loosely.
+    const hours = Math.sqrt(this.#hoursAfter(waitMs));
+    const learned = this.#rates.onward.rate(this.sessions.onwardKind(this.prompt), waitMs) * hours;
     return learned + (waitMs < AT_ONCE_MS ? 2 / (this.#today.edge.length + 10) : 0);
   }
 
