@@ -116,12 +116,17 @@ export class FlowSampler {
     const labelled = ids.filter((_, row) => names[row] !== null);
     if (this.#labels) refuseSharedIds(labelled);
     const others = this.#kinds.filter((_, kind) => kind !== best.kind).flatMap(({ tables }) => tables);
+    const { classes, labels } = numberClasses(names);
+    const lone = classes.filter(
+      (_, label) => classes.length > 2 && labels.indexOf(label) === labels.lastIndexOf(label),
+    );
     const warnings = [
+      ...(lone.length > 0 ? [`Only one flow is labelled ${listed(lone)}. Check the spelling.`] : []),
       ...(others.length > 0 ? [`Left out of training for having other columns: ${listed(others)}.`] : []),
       ...(unvarying.length > 0 ? [`Left out of training for being constant or empty: ${listed(unvarying)}.`] : []),
       ...this.#strayLabels(new Set(labelled), names),
     ];
-    return { set: { ...table, ...numberClasses(names) }, ids, flows, warnings };
+    return { set: { ...table, classes, labels }, ids, flows, warnings };
   }
 
   #kindOf({ name, measures }: FlowTable): Kind {

@@ -34,7 +34,7 @@ async function labelRows(sql: Sql, file: InputFile): Promise<{ id: string | null
     throw new UserError(`${file.name} needs the columns id and label, but has ${listed(names) || 'none'}.`);
   });
   const rows = await sql.rows<{ id: string | null; label: string | null }>(
-    `SELECT ${plainId(id)} AS id, ${label} AS label FROM ${relation} LIMIT ${MAX_LABELS + 1}`,
+    `SELECT ${plainId(id)} AS id, nfc_normalize(${label}) AS label FROM ${relation} LIMIT ${MAX_LABELS + 1}`,
   );
   if (rows.length > MAX_LABELS) throw new UserError(`${file.name} has more than a million labels. Give a sample.`);
   return rows;

@@ -20,7 +20,7 @@ const COMMA_IS_GROUPING = /^[-+]?(\d+(,\d{3}){2,}|[\d, ]*\.(\d{1,2}|\d{4,})(e.*)
 /** Those of the measures that hold numbers. Where they are text, the first of `rows` show which do, and how spelled. */
 export async function numberColumns(sql: Sql, rows: string, measures: Map<string, Value>): Promise<NumberColumn[]> {
   const texts = [...measures].filter(([, { type }]) => type === 'VARCHAR');
-  const cells = texts.map(([, value]) => `lower(trim(${value.sql}))`);
+  const cells = texts.map(([, value]) => `lower(trim(regexp_replace(${value.sql}, '\\pZ', ' ', 'g')))`);
   const sample = `FROM (${rows}) WHERE flaw IS NULL LIMIT ${SAMPLE_ROWS}`;
   const found =
     texts.length === 0
@@ -59,6 +59,6 @@ function spelling(cells: string[]): (cell: string) => string {
   if (lean === 0 && example) {
     throw new UserError(`"${example}" may have a decimal comma or a thousands separator. Save it with plain numbers.`);
   }
-  if (lean > 0) return (cell) => `replace(regexp_replace(${cell}, '[. ](\\d{3})\\b', '\\1', 'g'), ',', '.')`;
-  return (cell) => `regexp_replace(${cell}, '[, ](\\d{3})\\b', '\\1', 'g')`;
+  if (lean > 0) return (cell) => `replace(regexp_replace(${cell}, '[.\\pZ](\\d{3})\\b', '\\1', 'g'), ',', '.')`;
+  return (cell) => `regexp_replace(${cell}, '[,\\pZ](\\d{3})\\b', '\\1', 'g')`;
 }

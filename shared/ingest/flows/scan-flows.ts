@@ -6,7 +6,7 @@ import type { Layout } from '../containers/container.ts';
 import { Fields } from '../fields.ts';
 import { KIND } from '../kinds.ts';
 import type { ClockSettings } from '../settings.ts';
-import { NUMERIC_DATE, utcTime, type Value } from '../times.ts';
+import { dateOrderOf, NUMERIC_DATE, utcTime, type Value } from '../times.ts';
 import { featureTable } from './feature-table.ts';
 import { type FlowSql, type FlowTable, plainId } from './format.ts';
 import { type NumberColumn, numberColumns } from './numbers.ts';
@@ -82,15 +82,11 @@ export async function scanFlows(
 /** Whether 01/02/2026 puts the day first is shown by the dates that can be read only one way. */
 async function timeOf(sql: Sql, { clock, needsTimes }: FlowPlan, rows: string, time: Value): Promise<string> {
   if (time.type !== 'VARCHAR' || clock.dateOrder) return utcTime(time, clock);
-  const dates = `SELECT regexp_extract(${time.sql}, '${NUMERIC_DATE}', ['first', 'second']) AS date FROM (${rows})`;
-  if ((await sql.rows(`FROM (${dates} LIMIT 100) WHERE date.first <> ''`)).length === 0) return utcTime(time, clock);
-  const [{ dayFirst, monthFirst, matters }] = await sql.rows<Record<string, boolean>>(`
-    SELECT max(date.first::INTEGER) > 12 AS dayFirst, max(date.second::INTEGER) > 12 AS monthFirst,
-      bool_or(date.first <> date.second) AS matters
-    FROM (${dates}) WHERE date.first <> ''`);
-  if (dayFirst !== monthFirst || !matters)
-    return utcTime(time, { ...clock, dateOrder: dayFirst ? 'day-first' : 'month-first' });
-  if (!needsTimes) return utcTime(time, clock);
+  const dates = `SELECT regexp_extract(${time.sql}, '${NUMERIC_DATE}') AS date FROM (${rows})`;
+  if ((await sql.rows(`FROM (${dates} LIMIT 100) WHERE date <> ''`)).length === 0) return utcTime(time, clock);
+  const distinct = await sql.rows<{ date: string }>(`SELECT DISTINCT date FROM (${dates}) WHERE date <> ''`);
+  const dateOrder = dateOrderOf(distinct.map(({ date }) => date));
+  if (dateOrder || !needsTimes) return utcTime(time, { ...clock, dateOrder });
   throw new UserError('Its dates may put the day or the month first. Set input.dateOrder to day-first or month-first.');
 }
 

@@ -60,6 +60,24 @@ function binOf(probabilities: Float32Array): number {
   return winner * (LEVELS.length + 1) + LEVELS.filter((level) => probabilities[winner] > level).length;
 }
 
+/** Each class's mean probability over the rows. */
+export function meanVotes(votes: Matrix, nodes: Int32Array): number[] {
+  const byClass = transpose(pickRows(votes, nodes));
+  return Array.from(indices(votes.columns), (label) => sum(rowOf(byClass, label)) / nodes.length);
+}
+
+/**
+ * Whether the labels were chosen for being in doubt, as suggestions are. Then even the commonest class's own examples
+ * get fewer votes for it than the average row does, which cannot happen if each class's examples are typical of it.
+ */
+export function areHardCases(examples: readonly Example[], heldOut: Matrix, means: readonly number[]): boolean {
+  const commonest = argMax(means);
+  const own = examples.flatMap(({ index, label }) => (label === commonest ? rowOf(heldOut, index)[label] : []));
+  const mean = sum(own) / own.length;
+  const standardError = Math.sqrt(sum(own.map((vote) => (vote - mean) ** 2))) / own.length;
+  return means[commonest] - mean > standardError;
+}
+
 /** Whether the commonest class has fewer labels than a random draw would have given it, by a G-test. */
 export function isSkewed(examples: readonly Example[], shares: readonly number[]): boolean {
   const labelled = labelShares(examples, shares.length);

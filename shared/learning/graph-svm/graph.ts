@@ -53,14 +53,14 @@ export function selfTuningGraph(
   return { nodes, starts, targets, weights, scales };
 }
 
-/** Weakens each edge by how much the density differs between its ends, taken as 1 / σ³, since one kind of point tends to have one density. */
+/** Weakens each edge by how much the density differs between its ends, taken as 1 / σ, since one kind of point tends to have one density. */
 export function followingDensity(graph: Graph): Graph {
   const { nodes, starts, targets, scales } = graph;
   const weights = graph.weights.slice();
   for (let node = 0; node < nodes; node++) {
     for (let at = starts[node]; at < starts[node + 1]; at++) {
       const ratio = scales[node] / scales[targets[at]];
-      weights[at] *= Math.max(LEAST_WEIGHT, Math.min(ratio, 1 / ratio) ** 3);
+      weights[at] *= Math.min(ratio, 1 / ratio);
     }
   }
   return { ...graph, weights };

@@ -1,5 +1,13 @@
 import type { Random } from '../../numbers/random.ts';
-import { estimateShares, isSkewed, labelShares, massFactors, withRecruits } from './class-shares.ts';
+import {
+  areHardCases,
+  estimateShares,
+  isSkewed,
+  labelShares,
+  massFactors,
+  meanVotes,
+  withRecruits,
+} from './class-shares.ts';
 import { forestOpinion } from './forest.ts';
 import { followingDensity, type Graph, selfTuningGraph } from './graph.ts';
 import { nearestNeighbours } from './neighbours.ts';
@@ -35,48 +43,61 @@ const GRAPH_SHARE = 0.7;
 const UNREACHED_WEIGHT = 1e-4;
 const BACKGROUND_WEIGHT = 0.2;
 
-/**
- * Propagates labels over two graphs. One measures distance after whitening, which needs no labels, but gives noise an
- * equal say. The other weighs the axes by what the labels show. Withheld labels decide how far to trust each.
- */
+/** The methods that vote, and how their votes are put together. */
+interface Panel {
+  forest: Opinion;
+  graphs: Graph[];
+  /** Its verdict, taking the labels' shares at face value. */
+  opinion: Opinion;
+  combine(byGraphs: Opinion[], byForest: Opinion): Opinion;
+  metric: Float64Array;
+}
+
+/** Propagates the labels, allowing for how they seem to have been chosen: at random, for doubt, or by class. */
 export function infer(space: Space, examples: Example[], classCount: number, random: Random, parts: Parts): Inference {
+  const { forest, graphs, opinion, combine, metric } = convene(space, examples, classCount, random, parts);
+  const nodes = random.shuffle(space.nodeOf.slice());
+  const conclude = (final: Opinion, shares: number[]): Inference => {
+    const factors = parts.classMass ? massFactors(final.votes, shares, nodes) : shares.map(() => 1);
+    return { ...reweighOpinion(final, factors), shares, metric };
+  };
+  const means = meanVotes(opinion.votes, nodes);
+  if (areHardCases(examples, opinion.heldOut, means)) return conclude(opinion, means);
+  const labelled = labelShares(examples, classCount);
+  const shares = estimateShares(opinion, examples, nodes);
+  if (!parts.skewCorrection || !isSkewed(examples, shares)) return conclude(opinion, labelled);
+
+  // The labels overstate a rare class, which then claims ground that no label covers. So the graphs give that ground
+  // to the classes by their shares, and the forest learns again with likely members of the others added.
+  const factors = shares.map((share, label) => share / labelled[label] || 0);
+  const background = constantOpinion(opinion, labelled);
+  const tempered = graphs.map((graph) =>
+    reweighOpinion(graphOpinion(graph, examples, background, BACKGROUND_WEIGHT), factors),
+  );
+  const more = withRecruits(examples, reweigh(opinion.votes, factors), shares, nodes);
+  const { votes } = forestOpinion(space.coordinates, more, classCount, random);
+  // The recruits were chosen with every label in view, so only the first forest can be tested on withheld ones.
+  return conclude(combine(tempered, { votes, heldOut: reweigh(forest.heldOut, factors) }), shares);
+}
+
+/**
+ * One graph measures distance after whitening, which needs no labels, but gives noise an equal say. The other weighs
+ * the axes by what a forest makes of the labels. Withheld labels decide how far to trust each.
+ */
+function convene(space: Space, examples: Example[], classCount: number, random: Random, parts: Parts): Panel {
   const forest = forestOpinion(space.coordinates, examples, classCount, random);
-  const metrics = [whitenedMetric(space), learnedMetric(forest.importance, IMPORTANCE_POWER)];
-  const graphs = metrics.map((metric): Graph => {
-    const graph = selfTuningGraph(
-      nearestNeighbours(pointsIn(space, metric, random), NEIGHBOURS, random),
-      SCALE_RANK,
-      SHARPNESS,
-    );
+  const [whitened, learned] = [whitenedMetric(space), learnedMetric(forest.importance, IMPORTANCE_POWER)];
+  const graphs = [whitened, learned].map((metric) => {
+    const neighbours = nearestNeighbours(pointsIn(space, metric, random), NEIGHBOURS, random);
+    const graph = selfTuningGraph(neighbours, SCALE_RANK, SHARPNESS);
     return parts.density ? followingDensity(graph) : graph;
   });
   const opinions = graphs.map((graph) => graphOpinion(graph, examples, forest, UNREACHED_WEIGHT));
   // The learned metric has seen every label, so the forest, whose trees have not, stands in for it.
   const trust =
-    parts.whitenedGraph && parts.learnedGraph ? bestShare(opinions[0], forest, examples) : +parts.whitenedGraph;
-  const combine = ([whitened, learned]: Opinion[], trees: Opinion): Opinion =>
-    blend(blend(whitened, learned, trust), trees, parts.forest ? GRAPH_SHARE : 1);
-  const metric = metrics[0].map((weight, axis) => trust * weight + (1 - trust) * metrics[1][axis]);
-  const first = combine(opinions, forest);
-
-  const nodes = random.shuffle(space.nodeOf.slice());
-  const labelled = labelShares(examples, classCount);
-  const estimated = estimateShares(first, examples, nodes);
-  const conclude = (opinion: Opinion, shares: number[]): Inference => {
-    const factors = parts.classMass ? massFactors(opinion.votes, shares, nodes) : shares.map(() => 1);
-    return { ...reweighOpinion(opinion, factors), shares, metric };
-  };
-  if (!parts.skewCorrection || !isSkewed(examples, estimated)) return conclude(first, labelled);
-
-  // The labels overstate a rare class, which then claims ground that no label covers. So the graphs give that ground
-  // to the classes by their shares, and the forest learns again with likely members of the others added.
-  const factors = estimated.map((share, label) => share / labelled[label] || 0);
-  const background = constantOpinion(first, labelled);
-  const tempered = graphs.map((graph) =>
-    reweighOpinion(graphOpinion(graph, examples, background, BACKGROUND_WEIGHT), factors),
-  );
-  const more = withRecruits(examples, reweigh(first.votes, factors), estimated, nodes);
-  const { votes } = forestOpinion(space.coordinates, more, classCount, random);
-  // The recruits were chosen with every label in view, so only the first forest can be tested on withheld ones.
-  return conclude(combine(tempered, { votes, heldOut: reweigh(forest.heldOut, factors) }), estimated);
+    parts.whitenedGraph && parts.learnedGraph ? bestShare(opinions[0], forest, examples) : Number(parts.whitenedGraph);
+  const combine: Panel['combine'] = ([first, second], byForest) =>
+    blend(blend(first, second, trust), byForest, parts.forest ? GRAPH_SHARE : 1);
+  const metric = whitened.map((weight, axis) => trust * weight + (1 - trust) * learned[axis]);
+  return { forest, graphs, opinion: combine(opinions, forest), combine, metric };
 }

@@ -40,6 +40,6 @@ async function withLoginNames(run: Run, hosts: P2pHost[]): Promise<P2pHost[]> {
   );
   return hosts.map((record, at) => ({
     ...record,
-    host: holders[at] ?? names.read(record.host, []).name ?? record.host,
+    host: holders[at] ?? names.read(record.host).name ?? record.host,
   }));
 }

@@ -4,6 +4,7 @@ import { FlowSampler, type Sample } from '../../flows/sampler.ts';
 import type { FlowTable } from '../../ingest/flows/format.ts';
 import { readLabels } from '../../ingest/flows/labels.ts';
 import { openFlows } from '../../ingest/flows/open-flows.ts';
+import type { InputFile } from '../../ingest/input-file.ts';
 import { batches } from '../../numbers/lists.ts';
 import type { Sql } from '../../sql/sql.ts';
 import { STORE_CONCURRENCY } from '../../store/store.ts';
@@ -33,7 +34,7 @@ export class FlowFiles {
     let tablesRead = 0;
     for (const inputs of batches(await filesAt(this.#addresses, except), FLOW_BATCH)) {
       await sql.inFolder(async (folder) => {
-        const files = await pMap(inputs, (input) => fetchInput(input, folder), { concurrency: STORE_CONCURRENCY });
+        const files = await fetchAll(inputs, folder);
         const { tables, problems } = await openFlows(sql, files, this.#config.input, false);
         this.faults.push(...problems.values(), ...tables.flatMap(({ faults }) => faults));
         for (const table of tables) await work(table);
@@ -57,8 +58,18 @@ export class FlowFiles {
 
 export function fetchLabels(sql: Sql, inputs: readonly Input[]): Promise<Map<string, string>> {
   return sql.inFolder(async (folder) =>
-    readLabels(sql, await pMap(inputs, (input) => fetchInput(input, folder), { concurrency: STORE_CONCURRENCY })),
+    readLabels(
+      sql,
+      await fetchAll(
+        inputs.filter(({ bytes }) => bytes > 0),
+        folder,
+      ),
+    ),
   );
+}
+
+function fetchAll(inputs: readonly Input[], folder: string): Promise<InputFile[]> {
+  return pMap(inputs, (input) => fetchInput(input, folder), { concurrency: STORE_CONCURRENCY });
 }
 
 async function filesAt(addresses: readonly string[], except: readonly string[] = []): Promise<Input[]> {

@@ -11,13 +11,14 @@ import { DAY_MS, type Day, formatDay } from '../../time/days.ts';
 import type { Run } from '../run.ts';
 import { UNDATED } from './state.ts';
 
-/** The days that each file had flows for. */
-export type DaysByFile = { file: string; day: Day; flows: number }[];
+/** The days that each file had flows for. `unplaced` flows lack a time or a source. */
+export type DaysByFile = { file: string; day: Day; flows: number; unplaced: number }[];
 
 /** Keeps a table's flows by day, because new labels may name a flow long after its log has expired. */
 export async function storeParts({ id, sql, store }: Run, table: FlowTable, partName: string): Promise<DaysByFile> {
   const spans = await sql.rows<DaysByFile[number]>(`
-    SELECT file, coalesce(epoch_ms(time) // ${DAY_MS}, ${UNDATED})::INTEGER AS day, count(*)::DOUBLE AS flows
+    SELECT file, coalesce(epoch_ms(time) // ${DAY_MS}, ${UNDATED})::INTEGER AS day, count(*)::DOUBLE AS flows,
+      (count(*) FILTER (time IS NULL OR src IS NULL))::DOUBLE AS unplaced
     FROM ${table.relation} GROUP BY ALL ORDER BY ALL`);
   const days = [...new Set(spans.map(({ day }) => day))];
   const rows = `SELECT ${literal(id)} AS run, * FROM ${table.relation}`;

@@ -15,12 +15,12 @@ import { type Run, stagingPrefix } from '../run.ts';
 import type { FanOutStage } from '../stage.ts';
 import { FLOW_BATCH } from './files.ts';
 import { type DaysByFile, storeParts } from './parts.ts';
-import { markUnclassified, NO_FLOWS, readState, UNDATED, writeState } from './state.ts';
+import { markUnclassified, NO_FLOWS, readState, writeState } from './state.ts';
 
 interface Receipt {
   entries: LedgerEntry[];
   flows: number;
-  undated: number;
+  unplaced: number;
   skipped: number;
 }
 
@@ -65,15 +65,15 @@ export async function admitFlows(run: Run): Promise<void> {
       unsearched: sortedDays([...state.unsearched, ...days]),
     });
   }
-  const total = (count: 'flows' | 'undated' | 'skipped'): number => sum(receipts.map((receipt) => receipt[count]));
+  const total = (count: 'flows' | 'unplaced' | 'skipped'): number => sum(receipts.map((receipt) => receipt[count]));
   await remark(
     run,
     'info',
     [
       `Read ${counted(total('flows'), 'flow')} from ${counted(entries.length, 'file')}.`,
       total('skipped') > 0 ? ` Passed over ${counted(total('skipped'), 'row')} with no flow.` : '',
-      total('undated') > 0
-        ? ` ${counted(total('undated'), 'flow')} had no time column, so can teach but not alert.`
+      total('unplaced') > 0
+        ? ` ${counted(total('unplaced'), 'flow')} had no time or no src, so can teach but not alert.`
         : '',
     ].join(''),
   );
@@ -104,7 +104,7 @@ async function read(run: Run, inputs: Input[], folder: string): Promise<Receipt>
       .filter(({ name }, at) => typeof fetched[at] !== 'string' && !problems.has(name))
       .map((input) => ({ ...input, settings, days: (spansOf.get(input.name) ?? []).map(({ day }) => day) })),
     flows: sum(spans.map(({ flows }) => flows)),
-    undated: sum(spans.map(({ day, flows }) => (day === UNDATED ? flows : 0))),
+    unplaced: sum(spans.map(({ unplaced }) => unplaced)),
     skipped: sum(tables.map(({ skipped }) => skipped)),
   };
 }

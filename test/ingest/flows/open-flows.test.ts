@@ -79,6 +79,7 @@ describe('feature tables', () => {
   it.each([
     ['decimal commas', 'ID;a;b\n7.0;1.234,5;0,25\n'],
     ['thousands separators', 'id,a,b\n7,"1,234.5",0.25\n'],
+    ['no-break spaces', 'id;a;b\n7;1\u00a0234,5;0,25\n'],
     ['JSON', '{"id":7,"a":1234.5,"b":0.25,"proto":"tcp"}\n'],
   ])('reads %s', async (_, text) => {
     expect(await read(text)).toMatchObject({ measures: ['a', 'b'], rows: [{ id: '7', a: 1234.5, b: 0.25 }] });

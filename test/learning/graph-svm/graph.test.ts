@@ -21,7 +21,7 @@ describe('the neighbour graph', () => {
   });
 
   it('weakens edges where the density changes', () => {
-    expect(adjacent(followingDensity(line))).toEqual(closeTo([Math.exp(-1), Math.exp(-2) / 8, Math.exp(-2) / 8]));
+    expect(adjacent(followingDensity(line))).toEqual(closeTo([Math.exp(-1), Math.exp(-2) / 2, Math.exp(-2) / 2]));
   });
 
   it('finds nearly all the true neighbours of many points', () => {

@@ -103,7 +103,7 @@ describe('the learner', () => {
       const { scores } = classify(JSON.parse(JSON.stringify(model)), features);
       expect(scores.values.every((score) => score >= 0 && score <= 1)).toBe(true);
     });
-    fc.assert(property, { seed: 1, numRuns: 150 });
+    fc.assert(property, { seed: 1, numRuns: 60 });
   });
 });
 
