@@ -101,7 +101,7 @@ const SAME_LOGIN: [format: string, content: string][] = [
   ],
   [
     'OpenSSH (syslog)',
-    'Mar  2 09:00:00 srv1 sshd[7]: Accepted publickey for alice from ws1 port 50000 ssh2: RSA SHA256:x\n',
+    '\0\0Mar  2 09:00:00 srv1 sshd[7]: Accepted publickey for alice from ws1 port 50000 ssh2: RSA SHA256:x\n',
   ],
   [
     'OpenSSH (syslog)',

@@ -150,6 +150,7 @@ describe('bad input', () => {
       cutGzip: gzipSync(CLEAN).subarray(0, -12),
       noColumn: 'time,user,dst\n1,a,b\n',
       spreadsheet: 'PK\x03\x04',
+      openQuote: CLEAN.replace('ws1', '"ws1'),
       empty: '',
     });
     expect(logins).toHaveLength(1000);
@@ -162,6 +163,7 @@ describe('bad input', () => {
         /gzip data is truncated/,
         /no column src/,
         /save it as CSV/,
+        /quote is opened and never closed/,
         undefined,
       ].map((cause) => cause && expect.stringMatching(cause)),
     );

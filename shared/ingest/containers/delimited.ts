@@ -24,12 +24,21 @@ export function csvLayout({ delimiter, skip, names }: Dialect): Layout {
       const values = wanted.map(({ name }) => `f${names.indexOf(name)}`);
       const isHeader = wanted.map(({ name }, at) => `${values[at]} = ${literal(name)}`).join(' AND ');
       // Only a row whose first value is empty or starts with a space is worth trimming.
-      const flaw = `CASE WHEN overflow IS NOT NULL THEN ${KIND.malformed} WHEN ${isHeader} THEN ${KIND.blank}
+      const flaw = `CASE WHEN ${swallowsRows(names.length, delimiter)} THEN error('a quote is opened and never closed')
+        WHEN overflow IS NOT NULL THEN ${KIND.malformed} WHEN ${isHeader} THEN ${KIND.blank}
         WHEN ${values[0]} >= '!' THEN NULL WHEN trim(concat(${values})) = '' THEN ${KIND.blank} END`;
       const options = `delim = ${literal(delimiter)}, quote = '"', escape = '"', skip = ${skip}`;
       return `SELECT ${selectList(values, 'row_number() OVER ()', flaw)} FROM ${readCells(paths, names.length, options)}`;
     },
   };
+}
+
+/** Where a quote is not closed, DuckDB takes the rest of the file as one value, whose lines then look like rows. */
+function swallowsRows(width: number, delimiter: string): string {
+  const last = `coalesce(${Array.from({ length: width }, (_, at) => `f${width - 1 - at}`)})`;
+  const isRow = (line: number): string =>
+    `len(split(split_part(${last}, chr(10), ${line}), ${literal(delimiter)})) = ${width}`;
+  return `CASE WHEN contains(${last}, chr(10)) THEN ${width} > 2 AND ${isRow(2)} AND (${isRow(-1)} OR ${isRow(-2)}) END`;
 }
 
 /**

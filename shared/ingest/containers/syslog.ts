@@ -1,7 +1,8 @@
 import { type Layout, selectList, textColumns } from './container.ts';
 import { readCells } from './delimited.ts';
 
-const PRIORITY = String.raw`(?:<\d+>(?:1 )?)?`;
+/** A crash can leave NULs before the next line. */
+const PRIORITY = String.raw`\x00*(?:<\d+>(?:1 )?)?`;
 const CLASSIC_TIME = String.raw`[A-Z][a-z]{2} +\d{1,2} \d\d:\d\d:\d\d(?:\.\d+)?`;
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)?`;
 
