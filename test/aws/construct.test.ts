@@ -18,7 +18,8 @@ import { smallCompany } from '../support/company.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { allows } from './support/iam.ts';
 
-const keyArn = (name: string) => `arn:aws:kms:us-east-1:123456789012:key/${name}`;
+const KEY_IDS = { ours: crypto.randomUUID(), theirs: crypto.randomUUID() };
+const keyArn = (owner: keyof typeof KEY_IDS) => `arn:aws:kms:us-east-1:123456789012:key/${KEY_IDS[owner]}`;
 
 const withOwnBucketAndKeys = (stack: Stack): HoptraceProps => ({
   logBucket: Bucket.fromBucketAttributes(stack, 'Theirs', {
@@ -30,8 +31,8 @@ const withOwnBucketAndKeys = (stack: Stack): HoptraceProps => ({
   email: 'soc@example.com',
 });
 
-const newStack = () =>
-  new Stack(new App({ outdir: scratchFolder(), context: { 'aws:cdk:bundling-stacks': [] } }), 'Hoptrace');
+const context = { 'aws:cdk:bundling-stacks': [], '@aws-cdk/core:validateAgainstDefaultRules': true };
+const newStack = () => new Stack(new App({ outdir: scratchFolder(), context }), 'Hoptrace');
 
 const template = synthesize(scratchFolder(), { bundle: false, props: withOwnBucketAndKeys });
 
@@ -59,7 +60,7 @@ it("hears of an existing bucket's uploads through EventBridge, and touches neith
 });
 
 it("lets every function use the store's key, and only the one that reads logs use theirs", () => {
-  const mayUse = (action: string, key: string) =>
+  const mayUse = (action: string, key: keyof typeof KEY_IDS) =>
     template.all('Lambda::Function').filter((f) => allows(template.statementsOf(f), { action, resource: keyArn(key) }));
 
   expect(mayUse('kms:Decrypt', 'ours')).toHaveLength(5);

@@ -10,6 +10,6 @@ it('ends as an undisturbed run does after a kill at the manifests, or at the ale
   for (const prefix of ['manifests/', 'alerts/']) {
     const afterWrite = writes.findIndex((key) => key.startsWith(prefix)) + 1;
     expect(afterWrite).toBeGreaterThan(0);
-    expect(await attempt({ afterWrite, recovery: 'next run' })).toMatchObject({ outcome, repeatedPages: 0 });
+    expect(await attempt(afterWrite)).toMatchObject({ outcome, repeatedPages: 0 });
   }
 });

@@ -14,14 +14,11 @@ import type { Store } from '../../../shared/store/store.ts';
 import { arrivingLogs, flowFiles } from '../../infra/support/arriving-logs.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
-/** After a kill, either Step Functions retries the step or the execution fails and a later one takes over. */
-export const RECOVERIES = ['retry', 'next run'] as const;
-
-export interface Fault {
-  /** The worker dies as soon as this many of the run's writes and removals have landed. */
-  afterWrite: number;
-  recovery: (typeof RECOVERIES)[number];
-}
+/**
+ * A number: the execution dies once that many of its writes and removals have landed, and a later one takes over.
+ * `stutter`: each step dies after its first write, is retried and dies after its second, and so on until it ends.
+ */
+type Fault = number | 'stutter';
 
 /** A run to come: a night with a late day, new days and attacks; the first flows and labels; or a store's first run. */
 export async function faultScenario(kind: 'night' | 'flows' | 'first run') {
@@ -68,14 +65,15 @@ async function execute(store: Store, logs: string, messages: Message[], fault?: 
   const writes: string[] = [];
   const sql = await Sql.open({ threads: 1 });
 
-  async function invoke<T>(work: (store: Store) => Promise<T>): Promise<T> {
-    const worker = mortal(store, (key) => writes.push(key) === fault?.afterWrite);
+  async function invoke<T>(work: (store: Store) => Promise<T>, attempt = 1): Promise<T> {
+    const fatalWrite = fault === 'stutter' ? writes.length + attempt : fault;
+    const worker = mortal(store, (key) => writes.push(key) === fatalWrite);
     try {
       return await work(worker.store);
     } catch (error) {
       await worker.settled();
-      if (!(error instanceof Killed) || fault?.recovery !== 'retry') throw error;
-      return await sql.clear().then(() => invoke(work));
+      if (!(error instanceof Killed) || fault !== 'stutter') throw error;
+      return await sql.clear().then(() => invoke(work, attempt + 1));
     } finally {
       await sql.clear();
     }
