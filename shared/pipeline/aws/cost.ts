@@ -34,10 +34,7 @@ export async function recordUsage(store: Store, runId: string, usage: Usage): Pr
 
 /** Adds up what the run's invocations recorded. One that Lambda ended recorded nothing. */
 export async function costOf(store: Store, runId: string): Promise<Cost> {
-  return priced(await readDocuments<Usage>(store, executionKey(runId, 'usage/')));
-}
-
-export function priced(usages: readonly Usage[]): Cost {
+  const usages = await readDocuments<Usage>(store, executionKey(runId, 'usage/'));
   const units = Object.keys(DOLLARS_EACH) as (keyof Usage)[];
   const total = { ...DOLLARS_EACH };
   for (const unit of units) total[unit] = sum(usages.map((usage) => usage[unit]));

@@ -2,14 +2,12 @@ import { expect, it } from 'vitest';
 import { faultScenario } from './faulty-run.ts';
 
 // test/aws/fault-sweep.test.ts kills the run at every write.
-it('ends as an undisturbed run does after a kill at the manifests, or at the alerts', async () => {
+it('ends as an undisturbed run does after a kill between the ledger and the work that it promises', async () => {
   const attempt = await faultScenario('night');
   const { outcome, writes } = await attempt();
-  expect(outcome.paged).not.toEqual([]);
+  const ledgerWrite = writes.findIndex((key) => key.startsWith('ledger/')) + 1;
 
-  for (const prefix of ['manifests/', 'alerts/']) {
-    const afterWrite = writes.findIndex((key) => key.startsWith(prefix)) + 1;
-    expect(afterWrite).toBeGreaterThan(0);
-    expect(await attempt(afterWrite)).toMatchObject({ outcome, repeatedPages: 0 });
-  }
+  expect(outcome.paged).not.toEqual([]);
+  expect(ledgerWrite).toBeGreaterThan(0);
+  expect(await attempt(ledgerWrite)).toMatchObject({ outcome, repeatedPages: 0 });
 });
