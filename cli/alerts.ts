@@ -42,10 +42,11 @@ async function listAlerts(warehouse: Warehouse, options: AlertsOptions): Promise
   const { readReviewed, shelvedDays } = await import('../shared/pipeline/triage/reviewed-alerts.ts');
   const { from = '', to, verdict } = options;
   const days = (await shelvedDays(warehouse)).filter((day) => from <= formatDay(day) && formatDay(day) <= (to ?? '~'));
-  const matching = (await readReviewed(warehouse, days)).filter(
+  const shelf = shelfAskedFor(options);
+  const inFull = shelf === 'near-misses' || shelf === 'retired' ? days : [];
+  const matching = (await readReviewed(warehouse, days, { inFull })).filter(
     (alert) => involves(alert, options) && (verdict?.includes(alert.review?.verdict?.class ?? UNREVIEWED) ?? true),
   );
-  const shelf = shelfAskedFor(options);
   const alerts = onShelf(matching, shelf);
   await printAlerts(alerts, options.format);
 

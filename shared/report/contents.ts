@@ -9,7 +9,7 @@ export interface ReportContents {
   /** The days covered, oldest first, with the log rows that each has. */
   days: { day: string; rows: number }[];
   learnedDays: number;
-  /** Those of the days covered, from every shelf. */
+  /** Those of the days covered, with the last week's near misses. */
   alerts: ListedAlert[];
   suppressions: Suppression[];
   sources: { source: string; rows: number; usualRows: number; quiet: boolean }[];

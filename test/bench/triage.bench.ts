@@ -7,7 +7,7 @@ import { writeWorld } from '../../shared/pipeline/simulation/write-world.ts';
 import { renderReport } from '../../shared/report/report.ts';
 import { kindsInTurn } from '../../shared/simulation/attacks/kinds.ts';
 import { FolderStore } from '../../shared/store/folder-store.ts';
-import { launchChromium } from '../browser/chromium.ts';
+import { launchChromium, workToOpenMs } from '../browser/chromium.ts';
 import { jsonLines } from '../support/cli.ts';
 import { campaign, manyAlerts, reportOn } from '../triage/samples.ts';
 import { benchFolder, timeCall, timeHoptrace } from './measure.ts';
@@ -61,7 +61,8 @@ for (const [name, alerts] of Object.entries(reports)) {
   const ms = await page.evaluate<number>(
     'new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))',
   );
-  console.log(`  ${name}: ${Math.round(ms)} ms, ${Math.round(statSync(path).size / 1024)} kB`);
+  const work = Math.round(await workToOpenMs(browser, path));
+  console.log(`  ${name}: ${Math.round(ms)} ms (CPU ${work}), ${Math.round(statSync(path).size / 1024)} kB`);
   await page.close();
 }
 await browser.close();

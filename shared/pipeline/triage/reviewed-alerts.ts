@@ -1,3 +1,4 @@
+import { standingVerdicts } from '../../triage/verdicts.ts';
 import { byRank } from '../../alerts/finding.ts';
 import type { Warehouse } from '../../store/day-table.ts';
 import type { Store } from '../../store/store.ts';
@@ -10,21 +11,32 @@ import { readHead } from '../head.ts';
 import { alertsTable, nearMissesTable, retiredAlertsTable } from '../tables.ts';
 import { currentDecisions } from './journals.ts';
 
-const TABLES = [alertsTable, nearMissesTable, retiredAlertsTable];
+export interface Reading {
+  /** By default, everything entered up to this moment. */
+  decisions?: Decisions;
+  /** The days whose near misses and retired alerts are wanted too: by default all. They far outnumber the alerts. */
+  inFull?: readonly Day[];
+}
 
-/** Everything stored for `days`, by day and then worst first, with verdicts and suppressions that no run has seen yet. */
+/** The alerts of `days`, by day and then worst first, with verdicts and suppressions that no run has seen yet. */
 export async function readReviewed(
   warehouse: Warehouse,
   days: readonly Day[],
-  decisions?: Decisions,
+  { decisions, inFull = days }: Reading = {},
 ): Promise<ListedAlert[]> {
-  const stored = new Map<string, ListedAlert>();
+  const entered = decisions ?? (await currentDecisions(warehouse.store));
+  const alerts = await alertsTable.read(warehouse, days);
+  const raised = new Set(alerts.map(({ id }) => id));
+  // A verdict on anything else may make an alert of a near miss, or pass to an heir.
+  const strays = standingVerdicts(entered.verdicts).filter(({ alert }) => !raised.has(alert.id));
+  const strayDays = strays.map(({ alert }) => parseDay(alert.day)).filter((day) => days.includes(day));
+  const nearMisses = await nearMissesTable.read(warehouse, sortedDays([...inFull, ...strayDays]));
+  const retired = await retiredAlertsTable.read(warehouse, inFull);
   // While a run publishes, an id can be in two tables for a moment.
-  for (const table of TABLES.toReversed()) {
-    for (const alert of await table.read(warehouse, days)) stored.set(alert.id, alert);
-  }
-  const reviewed = applyDecisions([...stored.values()], decisions ?? (await currentDecisions(warehouse.store)));
-  return reviewed.sort((a, b) => compareText(a.day, b.day) || byRank(a, b));
+  const stored = new Map([...retired, ...nearMisses, ...alerts].map((alert) => [alert.id, alert]));
+  return applyDecisions([...stored.values()], entered)
+    .filter(({ standing, day }) => standing !== 'near-miss' || inFull.includes(parseDay(day)))
+    .sort((a, b) => compareText(a.day, b.day) || byRank(a, b));
 }
 
 export async function findReviewed(warehouse: Warehouse, id: string): Promise<ListedAlert> {
@@ -34,7 +46,8 @@ export async function findReviewed(warehouse: Warehouse, id: string): Promise<Li
 
 /** The days that have anything on any shelf, oldest first. */
 export async function shelvedDays({ store }: Warehouse): Promise<Day[]> {
-  return sortedDays((await Promise.all(TABLES.map((table) => table.days(store)))).flat());
+  const tables = [alertsTable, nearMissesTable, retiredAlertsTable];
+  return sortedDays((await Promise.all(tables.map((table) => table.days(store)))).flat());
 }
 
 /** The newest day that was scored or has an alert. Flows can run ahead of logins, or come without them. */

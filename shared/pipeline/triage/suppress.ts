@@ -62,7 +62,8 @@ export async function previewScope(
   scope: Scope,
 ): Promise<Record<'whole' | 'part', ListedAlert[]>> {
   const newest = await newestDay(warehouse.store);
-  const recent = newest === undefined ? [] : await readReviewed(warehouse, dayRange(newest - PREVIEW_DAYS + 1, newest));
+  const days = newest === undefined ? [] : dayRange(newest - PREVIEW_DAYS + 1, newest);
+  const recent = await readReviewed(warehouse, days, { inFull: [] });
   const alerts = [...onShelf(recent, 'alerts'), ...onShelf(recent, 'suppressed')];
   return {
     whole: alerts.filter((alert) => coverage(scope, alert) === 'whole'),
@@ -95,7 +96,7 @@ export async function listSuppressions(warehouse: Warehouse): Promise<Suppressio
   const covered = days.filter((day) =>
     suppressions.some(({ from, until }) => parseDay(from) <= day && day <= parseDay(until)),
   );
-  const hidden = onShelf(await readReviewed(warehouse, covered, decisions), 'suppressed');
+  const hidden = onShelf(await readReviewed(warehouse, covered, { decisions, inFull: [] }), 'suppressed');
   const newest = (await newestDay(warehouse.store)) ?? 0;
   return suppressions.map((suppression) => {
     const hits = hidden.filter(({ review }) => review?.suppressedBy === suppression.id);

@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { withWarehouse } from '../../../shared/pipeline/existing-store.ts';
 import { dayInQuestion } from '../../../shared/pipeline/triage/day-in-question.ts';
+import { draftSuppression } from '../../../shared/pipeline/triage/suppress.ts';
 import type { Subject } from '../../../shared/triage/subject.ts';
 import { whyNoAlert } from '../../../shared/triage/why-no-alert.ts';
 import { hoptrace } from '../../support/cli.ts';
@@ -36,11 +37,15 @@ describe('why there was no alert', () => {
   });
 });
 
+it('refuses a suppression that would hide everything', async () => {
+  const request = { account: '*', dst: '**', days: 30, author: 'analyst', reason: 'noise' };
+  const draft = withWarehouse(office.store, (warehouse) => draftSuppression(warehouse, request));
+  await expect(draft).rejects.toThrow('hide every alert');
+});
+
 it('judges, suppresses and explains from the command line, with no run in between', async () => {
   const [{ id }] = await office.alerts();
   const command = (...words: string[]) => hoptrace(...words, '--store', office.store);
-  expect((await command('suppress', 'add', '--account', '*', '--reason', 'all')).code).toBe(2);
-
   const outputs = [
     await command('verdict', id, 'Expected', '--reason', `a test${ESCAPE}`, '--author', 'analyst'),
     await command('suppress', 'add', '--like', id, '--reason', 'a test'),

@@ -29,7 +29,7 @@ async function officeWith(...logins: ReturnType<typeof login>[]) {
 }
 
 describe('a verdict', () => {
-  it('shows at once, and survives late data and a replay', async () => {
+  it('shows at once, and survives late data, a replay and the withdrawal of its alert', async () => {
     const office = await officeWith(theft(33));
     const [{ id }] = office.raised;
     await office.give(id, 'benign');
@@ -40,14 +40,9 @@ describe('a verdict', () => {
     expect(extended[0]).toMatchObject({ id, review: { verdict: { class: 'benign', unjudgedHops: 1 } } });
     await office.run({ replayFrom: '2025-01-06' });
     expect(await office.alerts()).toEqual(extended);
-  });
 
-  it('stays on an alert that late data withdraws', async () => {
-    const office = await officeWith(theft(33));
-    const [{ id }] = office.raised;
-    await office.give(id, 'suspicious');
-    await office.upload({ 'late.parquet': [login(32, 10, 'alice', 'a', 'z')] });
-    expect(await office.find(id)).toMatchObject({ fate: 'withdrawn', review: { verdict: { class: 'suspicious' } } });
+    await office.upload({ 'later.parquet': [login(32, 10, 'alice', 'a', 'z'), login(32, 10, 'alice', 'a', 'w')] });
+    expect(await office.find(id)).toMatchObject({ fate: 'withdrawn', review: { verdict: { class: 'benign' } } });
   });
 
   it('of malicious keeps the logins out of history, until it is taken back', async () => {
