@@ -60,7 +60,13 @@ function listsOf(contents: ReportContents): List[] {
   return [
     list('alerts', 'Alerts', ofKind('path'), whyNoAlerts(contents)),
     list('p2p', 'P2P hosts', ofKind('p2p'), 'No P2P host was reported. Finding them takes flow logs and some labels.'),
-    list('near-misses', 'Near misses', onShelf(ranked, 'near-misses'), 'No near misses in the last week.', '--near-misses'),
+    list(
+      'near-misses',
+      'Near misses',
+      onShelf(ranked, 'near-misses'),
+      'No near misses in the last week.',
+      '--near-misses',
+    ),
     list('suppressed', 'Suppressed', onShelf(ranked, 'suppressed'), 'No alert is suppressed.', '--suppressed'),
   ];
 }

@@ -1,4 +1,3 @@
-import { standingVerdicts } from '../../triage/verdicts.ts';
 import { byRank } from '../../alerts/finding.ts';
 import type { Warehouse } from '../../store/day-table.ts';
 import type { Store } from '../../store/store.ts';
@@ -6,6 +5,7 @@ import { compareText } from '../../text/phrases.ts';
 import { type Day, parseDay, sortedDays } from '../../time/days.ts';
 import { applyDecisions, type Decisions } from '../../triage/decisions.ts';
 import type { ListedAlert } from '../../triage/shelves.ts';
+import { standingVerdicts } from '../../triage/verdicts.ts';
 import { findAlert } from '../find-alert.ts';
 import { readHead } from '../head.ts';
 import { alertsTable, nearMissesTable, retiredAlertsTable } from '../tables.ts';

@@ -31,7 +31,9 @@ export async function takeVerdictFile(warehouse: Warehouse, file: InputFile, aut
   const rows = await readRows(file);
   const days = rows.map(({ id }) => parseDay(dayOfAlertId(id) ?? '')).filter(Number.isFinite);
   const decisions = await currentDecisions(warehouse.store);
-  const alerts = new Map((await readReviewed(warehouse, sortedDays(days), { decisions })).map((each) => [each.id, each]));
+  const alerts = new Map(
+    (await readReviewed(warehouse, sortedDays(days), { decisions })).map((each) => [each.id, each]),
+  );
   const takenBefore = new Map(
     decisions.verdicts.filter((entry) => entry.file === file.name).map((entry) => [entry.alert.id, entry]),
   );
