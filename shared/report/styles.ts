@@ -85,7 +85,8 @@ h2 { font-size: 20px; font-weight: 650; letter-spacing: -.01em; line-height: 1.3
 figure, #story section, .card { padding: 14px 16px; border: 1px solid var(--rule); border-radius: 10px; background: var(--card) }
 .notes { padding: 8px 14px; border-left: 3px solid var(--blue); border-radius: 0 8px 8px 0; background: var(--card); list-style: none }
 .pair { display: flex; flex-wrap: wrap; gap: 16px }
-.pair section { flex: 1 1 320px }
+.pair section { flex: 1 1 250px }
+.pair section:first-child { flex: 3 1 480px }
 .reasons, .advice { padding-left: 18px }
 .reasons li + li, .advice li + li, details, details ul { margin-top: 6px }
 .advice.best { padding: 0; list-style: none }
