@@ -1,7 +1,7 @@
 import type { Finding } from '../../alerts/finding.ts';
-import { sum } from '../../numbers/lists.ts';
+import { groupBy, sum } from '../../numbers/lists.ts';
 import { HISTORY_DAYS } from '../../paths/recent-days.ts';
-import { parseDay } from '../../time/days.ts';
+import { dayRange, parseDay } from '../../time/days.ts';
 import { isThreat } from '../verdict-classes.ts';
 import type { Verdict } from '../verdicts.ts';
 import type { Features } from './features.ts';
@@ -16,8 +16,8 @@ export interface Lesson {
   verdicts: Verdict[];
   /** What a firm opinion adds to a score, or takes off. */
   shift: number;
-  /** The lowest score, once shifted, that makes an alert. */
-  line: number;
+  /** The lowest score, once shifted, that makes an alert on a day. */
+  lineOn(day: string): number;
 }
 
 export interface Study {
@@ -32,7 +32,7 @@ const MOST_UNJUDGED = 250;
 /** In standard deviations of recent alerts' scores. */
 const SHIFT = 2;
 /** The line is drawn to shorten the list by this share of its harmless alerts. */
-const CUT = 0.4;
+const CUT = 0.3;
 
 /** Spreads verdicts over the alerts and near misses of the weeks before, and tests the result on withheld verdicts. */
 export function study(syllabus: Syllabus, past: readonly Finding[], describe: (finding: Finding) => Features): Study {
@@ -54,21 +54,23 @@ export function study(syllabus: Syllabus, past: readonly Finding[], describe: (f
   const shift = SHIFT * deviationOf(alertScores);
 
   const contenders = recent.filter(isOrdinary);
-  const shiftedScores = panel.consider(contenders.map(describe)).map(({ opinion }, at) => {
+  const floorOn = floorFinder(past, alertScores);
+  const heights = panel.consider(contenders.map(describe)).map(({ opinion }, at) => {
     const heldOut = panel.heldOut[heldOutAt.get(contenders[at].id) ?? -1];
-    return shiftedScore(contenders[at], heldOut ?? opinion, shift);
+    return shiftedScore(contenders[at], heldOut ?? opinion, shift) - floorOn(contenders[at].day);
   });
   const places = Math.ceil(alertScores.length * (1 - CUT * harmlessShare(verdicts)));
-  const line = shiftedScores.sort((a, b) => b - a)[places - 1];
+  const height = heights.sort((a, b) => b - a)[places - 1];
+  const lineOn = (date: string): number => floorOn(date) + height;
 
   const { isGain, summary } = validate(
     verdicts.map(({ alert }, at) => {
       const opinion = panel.heldOut[at];
-      const dropped = isOrdinary(alert) && shiftedScore(alert, opinion, shift) < line;
+      const dropped = isOrdinary(alert) && shiftedScore(alert, opinion, shift) < lineOn(alert.day);
       return { threat: examples[at].threat, opinion, dropped };
     }),
   );
-  return { lesson: isGain ? { panel, verdicts, shift, line } : undefined, summary };
+  return { lesson: isGain ? { panel, verdicts, shift, lineOn } : undefined, summary };
 }
 
 /** Overwhelming evidence is never marked down. */
@@ -79,6 +81,15 @@ export function shiftedScore(finding: Finding, opinion: number, shift: number): 
 
 export function isOrdinary({ standing }: Finding): boolean {
   return standing !== 'overwhelming';
+}
+
+/** A detector lowers its own line while intrusions are recent, and the learned line must move with it. */
+function floorFinder(past: readonly Finding[], fallback: readonly number[]): (day: string) => number {
+  const raised = groupBy(past.filter(({ standing }) => standing === 'alert'), ({ day }) => parseDay(day));
+  return (date) => {
+    const week = dayRange(parseDay(date) - 6, parseDay(date)).flatMap((day) => raised.get(day) ?? []);
+    return (week.length > 0 ? week.map(({ score }) => score) : fallback).reduce((a, b) => Math.min(a, b));
+  };
 }
 
 function harmlessShare(verdicts: readonly Verdict[]): number {

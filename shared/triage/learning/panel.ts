@@ -1,4 +1,4 @@
-import { EVERY_PART } from '../../learning/graph-svm/inference.ts';
+import { EVERY_PART, type Parts } from '../../learning/graph-svm/inference.ts';
 import { classify, type GraphSvm, train, UNLABELLED } from '../../learning/graph-svm/learner.ts';
 import { type Matrix, matrixOf, rowOf, squaredDistance } from '../../learning/graph-svm/matrix.ts';
 import { type ColumnScaling, fitScaling, scale } from '../../learning/graph-svm/scaling.ts';
@@ -12,8 +12,8 @@ export interface Example {
 
 const FOLDS = 5;
 
-/** Threats are so rare among near misses that, allowing for their share, the learner would call everything harmless. */
-const PARTS = { ...EVERY_PART, shares: false };
+/** Threats are so rare among near misses that, correcting for class shares, the learner would call everything harmless. */
+const PARTS: Parts = { ...EVERY_PART, skewCorrection: false, classMass: false };
 
 /**
  * Five graph semi-supervised SVMs, each blind to a fifth of the verdicts. Each is tested on that fifth, and new alerts

@@ -29,7 +29,8 @@ export function rerank(
 }
 
 /** An alert stays if it reaches the line, and a near miss gets in if it is well above it, up to the budget. */
-function ruleAgain(day: readonly Alert[], { line, shift }: Lesson, budget: number): Alert[] {
+function ruleAgain(day: readonly Alert[], { lineOn, shift }: Lesson, budget: number): Alert[] {
+  const line = lineOn(day[0].day);
   const places = Math.max(Math.floor(budget), day.filter(({ standing }) => standing === 'alert').length);
   const worthy = day.filter(({ standing, score }) => score >= (standing === 'alert' ? line : line + shift / 2));
   const raised = new Set(worthy.sort(byRank).slice(0, places));
