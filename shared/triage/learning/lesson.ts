@@ -85,7 +85,10 @@ export function isOrdinary({ standing }: Finding): boolean {
 
 /** A detector lowers its own line while intrusions are recent, and the learned line must move with it. */
 function floorFinder(past: readonly Finding[], fallback: readonly number[]): (day: string) => number {
-  const raised = groupBy(past.filter(({ standing }) => standing === 'alert'), ({ day }) => parseDay(day));
+  const raised = groupBy(
+    past.filter(({ standing }) => standing === 'alert'),
+    ({ day }) => parseDay(day),
+  );
   return (date) => {
     const week = dayRange(parseDay(date) - 6, parseDay(date)).flatMap((day) => raised.get(day) ?? []);
     return (week.length > 0 ? week.map(({ score }) => score) : fallback).reduce((a, b) => Math.min(a, b));
