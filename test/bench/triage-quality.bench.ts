@@ -61,7 +61,7 @@ function compare(world: string, detector: string) {
   const { remarks } = JSON.parse(readFileSync(join(store, 'runs/latest.json'), 'utf8'));
   console.log(`${malicious} malicious and ${VERDICTS - malicious} benign; scored from ${laterFrom} to ${scoredTo}`);
   console.log(remarks.find(({ text }: { text: string }) => text.startsWith('Learning'))?.text);
-  const share = score(later, before).foundPercent;
+  const share = Math.min(score(later, before).foundPercent, score(later, after).foundPercent);
   const row = (alerts: Alert[]) => {
     const { attacks, foundPercent, falsePerDay } = score(later, alerts);
     return {
@@ -87,7 +87,6 @@ function costOf(share: number, world: string, alerts: Alert[]) {
       alerts.filter((alert) => alert.score >= scores[rank]),
     );
   let [low, high] = [0, scores.length - 1];
-  if (downTo(high).foundPercent < share) return 'not reached';
   while (low < high) {
     const middle = (low + high) >> 1;
     if (downTo(middle).foundPercent >= share) high = middle;
