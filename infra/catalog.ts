@@ -3,6 +3,7 @@ import { CfnDatabase, CfnTable } from 'aws-cdk-lib/aws-glue';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
 import { qTablesTable } from '../shared/pipeline/defence/tables.ts';
+import { flowClassesTable, p2pHostsTable } from '../shared/pipeline/flows/tables.ts';
 import {
   alertsTable,
   edgesTable,
@@ -28,8 +29,17 @@ const EDGE = { user: 'string', src: 'string', dst: 'string' };
 const TABLES: Record<string, Record<string, string>> = {
   [loginsTable.name]: { time: 'timestamp', ...EDGE, actor: 'string', origin: 'string', row: 'bigint' },
   [edgesTable.name]: { ...EDGE, logins: 'bigint' },
+  [flowClassesTable.name]: {
+    id: 'string',
+    time: 'timestamp',
+    src: 'string',
+    dst: 'string',
+    label: 'string',
+    score: 'float',
+    hardened_label: 'string',
+  },
   ...Object.fromEntries(
-    [alertsTable, nearMissesTable, retiredAlertsTable, qTablesTable].map(({ name, schema }) => [
+    [alertsTable, nearMissesTable, retiredAlertsTable, qTablesTable, p2pHostsTable].map(({ name, schema }) => [
       name,
       Object.fromEntries(columnTypes(schema, HIVE).filter(([column]) => column !== 'day')),
     ]),

@@ -12,6 +12,7 @@ import { runPipeline } from '../../shared/pipeline/local-runner.ts';
 import { fileList } from '../../shared/sql/quote.ts';
 import { Sql } from '../../shared/sql/sql.ts';
 import { FolderStore } from '../../shared/store/folder-store.ts';
+import { flowFiles } from '../infra/support/arriving-logs.ts';
 import { synthesize } from '../infra/support/synthesize.ts';
 import { type Json, StackTemplate } from '../infra/support/template.ts';
 import { smallCompany } from '../support/company.ts';
@@ -91,7 +92,9 @@ it.each([
 it('describes to Athena the columns that the files have', async () => {
   const { logins, inventory } = await smallCompany();
   const store = new FolderStore(scratchFolder());
-  await runPipeline({ logs: [logins], inventory, store: store.address('') });
+  for (const [key, text] of Object.entries(flowFiles())) await new FolderStore(logins).write(key, text);
+  const config = { flows: { hardening: { enabled: false } } };
+  await runPipeline({ logs: [logins], inventory, store: store.address(''), config });
   const asHive = (type: string) => {
     const plain = { VARCHAR: 'string', INTEGER: 'int' }[type] ?? type.toLowerCase();
     return type.endsWith('[]') ? 'array' : plain.split('(')[0];
@@ -108,7 +111,9 @@ it('describes to Athena the columns that the files have', async () => {
     );
     checked.push(table.Name);
   }
-  expect(checked).toEqual(expect.arrayContaining(['logins', 'edges', 'alerts']));
+  expect(checked).toEqual(
+    expect.arrayContaining(['logins', 'edges', 'alerts', 'q_tables', 'flow_classes', 'p2p_hosts']),
+  );
 });
 
 it('works from an installed package, for a platform whose binaries npm did not install, as on a Mac', () => {
