@@ -19,8 +19,8 @@ type Example = { values: number[]; label: string };
 
 const [SEEN, FRESH] = [4000, 2000];
 
-/** Tasks other than the reference one: other classes and scenarios of its source, harder columns, and digits. */
-export async function otherTasks(): Promise<Task[]> {
+/** Tasks other than the reference one: other classes and scenarios of its source, and harder columns. */
+export function flowTasks(): Task[] {
   const random = new Random(1);
   const text = gunzipSync(readFileSync(referencePath('data', 'flows', 'iscx-vpn2016-15s.arff.gz'))).toString();
   const flows = random.shuffle([...new Set(text.split(/\r?\n/).filter((line) => /^[\d-]/.test(line)))]).map((line) => {
@@ -31,7 +31,6 @@ export async function otherTasks(): Promise<Task[]> {
     values: [...values, ...values.map(() => Math.exp(5 + 2 * random.normal()))],
     label,
   }));
-  const digits = await readRows(referencePath('data', 'mnist', 'test.parquet'));
   return [
     taskOf(
       'P2P inside a VPN',
@@ -48,15 +47,22 @@ export async function otherTasks(): Promise<Task[]> {
     taskOf('file transfer', flows, /FT/),
     taskOf('streaming', flows, /STREAMING/),
     taskOf('simulated applications', applications(random), /^[0-5]$/),
-    taskOf(
-      'MNIST threes',
-      digits.map(({ id: _, label, ...pixels }) => ({
-        values: Object.values(pixels).map(Number),
-        label: String(label),
-      })),
-      /3/,
-    ),
   ];
+}
+
+export async function digitsTask(): Promise<Task> {
+  const path = literal(referencePath('data', 'mnist', 'test.parquet'));
+  const rows = await Sql.using((sql) =>
+    sql.rows<{
+      json: string;
+    }>(`SELECT to_json({values: list_value(*COLUMNS(* EXCLUDE (label))), label: label::VARCHAR}) AS json
+      FROM (SELECT COLUMNS(name -> name <> 'id') FROM ${path} LIMIT ${SEEN + FRESH})`),
+  );
+  return taskOf(
+    'MNIST threes',
+    rows.map(({ json }) => JSON.parse(json)),
+    /3/,
+  );
 }
 
 export const readRows = (path: string) =>

@@ -7,7 +7,7 @@ import { suggest } from '../../shared/learning/graph-svm/suggestion.ts';
 import { sum } from '../../shared/numbers/lists.ts';
 import { Random } from '../../shared/numbers/random.ts';
 import { referencePath } from '../support/reference.ts';
-import { drawLabels, otherTasks, readRows, type Task } from './flow-tasks.ts';
+import { digitsTask, drawLabels, flowTasks, readRows, type Task } from './flow-tasks.ts';
 import { PYTHON, timeProcess } from './measure.ts';
 
 const BUDGETS: [count: number, sought?: number][] = [[50], [200], [1000], [50, 25]];
@@ -48,7 +48,7 @@ async function reference() {
 /** Against the best of SVC, ExtraTrees and LabelSpreading in each cell, on the same two draws. */
 async function others() {
   show('F1, ours / best peer', HEADINGS);
-  for (const task of await otherTasks()) {
+  for (const task of [...flowTasks(), await digitsTask()]) {
     const draws = BUDGETS.flatMap((budget) => [1, 2].map((seed) => drawLabels(task.truth, seed, ...budget)));
     const input = JSON.stringify({ ...task, draws: draws.map((labels) => [...labels]) });
     const peers: number[][] | undefined =
@@ -62,8 +62,8 @@ async function others() {
   }
 }
 
-async function ablation() {
-  const tasks = (await otherTasks()).slice(0, -1);
+function ablation() {
+  const tasks = flowTasks();
   const budgets = [1, 3];
   show(
     'Mean F1 on the flow tasks',
@@ -79,9 +79,9 @@ async function ablation() {
 }
 
 /** From 50 labels, three rounds of 50 suggestions against 150 flows picked at random. */
-async function suggestions() {
+function suggestions() {
   show('F1 at 200 labels, mean of 2 draws', ['suggested', 'random']);
-  for (const task of (await otherTasks()).slice(0, -1)) {
+  for (const task of flowTasks()) {
     const results = [1, 2].map((seed) => {
       const [suggested, random] = [0, 1].map(() => drawLabels(task.truth, seed, 50));
       for (let round = 0; round < 3; round++) {

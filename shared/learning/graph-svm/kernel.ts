@@ -16,16 +16,17 @@ function decay(x: number): number {
   return DECAY[step] * (1 - rest + 0.5 * rest * rest);
 }
 
-/** Gives one point's Gaussian kernel values with every point, working each row out once. */
+/**
+ * Gives one point's Gaussian kernel values with every point, working each row out once. It takes no short cut through
+ * dot products, whose rounding moves the diagonal off 1 and can leave the solver swinging between two near twins.
+ */
 export function kernelRows(points: Matrix, gamma: number): (point: number) => Float32Array {
-  const lengths = squaredLengths(points);
   const cache = new Array<Float32Array | undefined>(points.rows);
   const compute = (point: number): Float32Array => {
-    const { values } = dotProducts(pickRows(points, [point]), points);
-    for (let other = 0; other < values.length; other++) {
-      values[other] = decay(gamma * (lengths[point] + lengths[other] - 2 * values[other]));
-    }
-    return values;
+    const row = new Float32Array(points.rows);
+    for (let other = 0; other < row.length; other++)
+      row[other] = decay(gamma * squaredDistance(points, point, points, other));
+    return row;
   };
   return (point) => {
     cache[point] ??= compute(point);

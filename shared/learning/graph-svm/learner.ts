@@ -42,6 +42,8 @@ const PROPAGATED_COST = 20;
 const GIVEN_COST = 100;
 /** Points in doubt would all become support vectors, and teach nothing. */
 const LEAST_CONFIDENCE = 0.1;
+/** The points' variance is about 1. However tight their clumps, the kernel must reach a little beyond them. */
+const MOST_GAMMA = 50;
 
 /** Learns from raw rows, of which a few have a class (0, 1, ...) and the rest are `UNLABELLED`. */
 export function train(features: Matrix, labels: Int32Array, seed: number, parts: Parts = EVERY_PART): Training {
@@ -105,5 +107,5 @@ export function classify({ scaling, axes, machines }: GraphSvm, features: Matrix
 function kernelGamma(points: Matrix, random: Random): number {
   const sample = pickRows(points, random.shuffle(indices(points.rows)).subarray(0, 1000));
   const { squaredDistances } = nearestNeighbours(sample, 5, random);
-  return (0.5 * squaredDistances.length) / squaredDistances.reduce((a, b) => a + b, 1e-9);
+  return Math.min(MOST_GAMMA, (0.5 * squaredDistances.length) / squaredDistances.reduce((a, b) => a + b));
 }

@@ -17,6 +17,8 @@ export interface DualSolution {
 }
 
 const TOLERANCE = 1e-3;
+/** Far more than convergence takes. Every step is an improvement, so stopping here still gives a fair machine. */
+const MOST_STEPS_PER_POINT = 100;
 const SMALLEST_CURVATURE = 1e-12;
 
 /** Sequential minimal optimisation with second-order pair selection (Fan, Chen and Lin, 2005). */
@@ -27,7 +29,7 @@ export function solveDual({ signs, costs, diagonal, kernelRow }: DualProblem): D
   const floors = costs.map((cost, point) => (signs[point] > 0 ? 0 : -cost));
   const gradient = Float64Array.from(signs);
 
-  for (;;) {
+  for (let steps = 0; ; steps++) {
     let up = -1;
     let highest = Number.NEGATIVE_INFINITY;
     for (let point = 0; point < count; point++) {
@@ -51,7 +53,8 @@ export function solveDual({ signs, costs, diagonal, kernelRow }: DualProblem): D
         down = point;
       }
     }
-    if (highest - lowest < TOLERANCE) return { coefficients, bias: (highest + lowest) / 2 };
+    if (highest - lowest < TOLERANCE || steps > MOST_STEPS_PER_POINT * count)
+      return { coefficients, bias: (highest + lowest) / 2 };
 
     const downRow = kernelRow(down);
     const curvature = Math.max(diagonal[up] + diagonal[down] - 2 * upRow[down], SMALLEST_CURVATURE);

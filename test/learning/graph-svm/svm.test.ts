@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { kernelRows } from '../../../shared/learning/graph-svm/kernel.ts';
 import { matrixOf } from '../../../shared/learning/graph-svm/matrix.ts';
 import { solveDual } from '../../../shared/learning/graph-svm/smo.ts';
 import { decisionValues, fitSvm } from '../../../shared/learning/graph-svm/svm.ts';
@@ -33,6 +34,11 @@ describe('the SVM', () => {
     });
     expect([...coefficients]).toEqual([-0.5, 0.5]);
     expect(bias).toBeCloseTo(0, 9);
+  });
+
+  it('is given a kernel whose diagonal is exactly 1, as its steps assume', () => {
+    const rowOf = kernelRows(matrixOf(pointsFrom(0, 50).map((point) => point.map((value) => 30 + value))), 50);
+    expect(new Set(Array.from({ length: 50 }, (_, point) => rowOf(point)[point]))).toEqual(new Set([1]));
   });
 
   // The expected values are LIBSVM's, through scikit-learn: SVC(C=1, gamma=2, tol=1e-6), with the costs as weights.
