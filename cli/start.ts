@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { UsageError } from '../shared/errors.ts';
+import { compactTime } from '../shared/time/days.ts';
 import { dayArgument } from './options.ts';
 import { print } from './output.ts';
 
@@ -26,7 +27,7 @@ export const startCommand = new Command('start')
     }
     if (days.from && days.to && days.from > days.to) throw new UsageError('--from is after --to.');
     const { startExecution } = await import('../shared/pipeline/aws/executions.ts');
-    const name = `manual-${new Date().toISOString().replace(/\W/g, '')}`;
+    const name = `manual-${compactTime(Date.now())}`;
     await startExecution(machine, name, { trigger: 'manual', ...days });
     print(`Started ${name}. \`hoptrace status\` shows how it is going.`);
   });

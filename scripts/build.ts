@@ -1,6 +1,10 @@
 import { execSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
+
+/** Each is a hundred small files, which Node takes longer to find and link than a small run takes to do. */
+const BUNDLED = ['zod', '@duckdb/node-api'];
 
 // Splitting lets each command and handler load only what it uses, which keeps `--help` and cold starts quick.
 const common: BuildOptions = {
@@ -9,6 +13,8 @@ const common: BuildOptions = {
   splitting: true,
   platform: 'node',
   format: 'esm',
+  // The bundled CommonJS packages call `require`.
+  banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
 };
 
 for (const stale of ['dist/chunks', 'dist/lambda']) rmSync(stale, { recursive: true, force: true });
@@ -18,7 +24,9 @@ await Promise.all([
     ...common,
     entryPoints: { cli: 'cli/main.ts', index: 'shared/index.ts', cdk: 'infra/index.ts' },
     outdir: 'dist',
-    packages: 'external',
+    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+      (name) => !BUNDLED.includes(name),
+    ),
     target: 'node20',
   }),
   build({
@@ -29,8 +37,6 @@ await Promise.all([
     // The construct adds DuckDB's binary for the functions' architecture.
     external: ['@duckdb/node-bindings-*'],
     target: 'node24',
-    // The bundled CommonJS packages call `require`.
-    banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   }),
 ]);
 

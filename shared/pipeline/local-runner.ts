@@ -4,6 +4,7 @@ import { readDocument } from '../store/documents.ts';
 import { fenced } from '../store/lease.ts';
 import { openStore } from '../store/open-store.ts';
 import type { Store } from '../store/store.ts';
+import { compactTime } from '../time/days.ts';
 import { type Config, type ConfigInput, parseConfig } from './config.ts';
 import { readHead } from './head.ts';
 import { localRequest, type RunPlaces } from './local-request.ts';
@@ -34,7 +35,7 @@ interface LocalRun {
 
 /** Walks the stage list in this process. Items run one at a time, since DuckDB already uses every core. */
 export async function runLocally({ store, request, config, progress = () => {} }: LocalRun): Promise<RunSummary> {
-  const id = `${new Date().toISOString().replace(/\W/g, '')}-${randomBytes(3).toString('hex')}`;
+  const id = `${compactTime(Date.now())}-${randomBytes(3).toString('hex')}`;
   // A store of a later format must be refused before anything is written to it.
   await readHead(store);
   return withLease(store, id, progress, () =>

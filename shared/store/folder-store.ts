@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type BigIntStats, closeSync, openSync, readdirSync, renameSync, rmSync, statSync, unlinkSync } from 'node:fs';
-import { copyFile, mkdir, open, rm, writeFile } from 'node:fs/promises';
+import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Body, type Condition, type Store, type StoredObject, WriteConflict } from './store.ts';
@@ -8,6 +7,7 @@ import { type Body, type Condition, type Store, type StoredObject, WriteConflict
 /** A lock is held for one rename, so one this old belongs to a killed process. */
 const STALE_LOCK_MS = 3000;
 
+/** Its calls are synchronous inside: a run makes thousands of small ones, each cheaper than a trip to the thread pool. */
 export class FolderStore implements Store {
   readonly #root: string;
 
@@ -28,7 +28,7 @@ export class FolderStore implements Store {
       // Links are followed, so a folder can turn up inside itself.
       if (!stats?.isDirectory() || visited.has(`${stats.dev}:${stats.ino}`)) return;
       visited.add(`${stats.dev}:${stats.ino}`);
-      for (const name of readdirSync(this.address(key))) {
+      for (const name of fs.readdirSync(this.address(key))) {
         if (!name.startsWith('.')) visit(key ? `${key}/${name}` : name);
       }
     };
@@ -43,11 +43,11 @@ export class FolderStore implements Store {
 
   async read(key: string): Promise<{ bytes: Uint8Array; version: string } | undefined> {
     if (!this.#stats(key)) return undefined;
-    const file = await open(this.address(key));
+    const file = fs.openSync(this.address(key), 'r');
     try {
-      return { version: versionOf(await file.stat({ bigint: true })), bytes: await file.readFile() };
+      return { version: versionOf(fs.fstatSync(file, { bigint: true })), bytes: fs.readFileSync(file) };
     } finally {
-      await file.close();
+      fs.closeSync(file);
     }
   }
 
@@ -59,27 +59,28 @@ export class FolderStore implements Store {
     const path = this.address(key);
     // The leading dot hides a half-written file from listings, Athena and pandas.
     const draft = join(dirname(path), `.${randomUUID()}`);
-    await mkdir(dirname(path), { recursive: true });
+    fs.mkdirSync(dirname(path), { recursive: true });
     try {
-      await (typeof body === 'object' && 'file' in body ? copyFile(body.file, draft) : writeFile(draft, body));
+      if (typeof body === 'object' && 'file' in body) fs.copyFileSync(body.file, draft);
+      else fs.writeFileSync(draft, body);
       return await locked(path, () => {
         const current = this.#stats(key);
         if (condition && condition.version !== (current && versionOf(current))) throw new WriteConflict(path);
-        renameSync(draft, path);
-        return versionOf(statSync(path, { bigint: true }));
+        fs.renameSync(draft, path);
+        return versionOf(fs.statSync(path, { bigint: true }));
       });
     } catch (error) {
-      await rm(draft, { force: true });
+      fs.rmSync(draft, { force: true });
       throw error;
     }
   }
 
   async remove(key: string): Promise<void> {
-    await rm(this.address(key), { force: true });
+    fs.rmSync(this.address(key), { force: true });
   }
 
-  #stats(key: string): BigIntStats | undefined {
-    return statSync(this.address(key), { bigint: true, throwIfNoEntry: false });
+  #stats(key: string): fs.BigIntStats | undefined {
+    return fs.statSync(this.address(key), { bigint: true, throwIfNoEntry: false });
   }
 }
 
@@ -87,20 +88,20 @@ export class FolderStore implements Store {
 async function locked<T>(path: string, work: () => T): Promise<T> {
   const lock = join(dirname(path), `.${basename(path)}.lock`);
   while (!createdNew(lock)) {
-    const held = statSync(lock, { throwIfNoEntry: false });
-    if (held && Date.now() - held.mtimeMs > STALE_LOCK_MS) rmSync(lock, { force: true });
+    const held = fs.statSync(lock, { throwIfNoEntry: false });
+    if (held && Date.now() - held.mtimeMs > STALE_LOCK_MS) fs.rmSync(lock, { force: true });
     await sleep(2);
   }
   try {
     return work();
   } finally {
-    unlinkSync(lock);
+    fs.unlinkSync(lock);
   }
 }
 
 function createdNew(path: string): boolean {
   try {
-    closeSync(openSync(path, 'wx'));
+    fs.closeSync(fs.openSync(path, 'wx'));
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
@@ -108,10 +109,10 @@ function createdNew(path: string): boolean {
   }
 }
 
-function describe(key: string, stats: BigIntStats): StoredObject {
+function describe(key: string, stats: fs.BigIntStats): StoredObject {
   return { key, bytes: Number(stats.size), version: versionOf(stats), modifiedMs: Number(stats.mtimeMs) };
 }
 
-function versionOf({ ino, size, mtimeNs }: BigIntStats): string {
+function versionOf({ ino, size, mtimeNs }: fs.BigIntStats): string {
   return [ino, size, mtimeNs].map((part) => part.toString(36)).join('-');
 }

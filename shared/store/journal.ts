@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { digest } from '../text/digest.ts';
 import { compareText } from '../text/phrases.ts';
+import { compactTime } from '../time/days.ts';
 import { readDocument } from './documents.ts';
 import { STORE_CONCURRENCY, type Store, WriteConflict } from './store.ts';
 
@@ -32,6 +33,6 @@ export class Journal<Entry extends { enteredAt: string }> {
   }
 
   #keyOf(entry: Entry): string {
-    return `${this.#prefix}${new Date(entry.enteredAt).toISOString().replace(/\W/g, '')}-${digest(entry)}.json`;
+    return `${this.#prefix}${compactTime(entry.enteredAt)}-${digest(entry)}.json`;
   }
 }

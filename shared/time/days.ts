@@ -22,6 +22,11 @@ export function formatTime(timeMs: number): string {
   return new Date(timeMs).toISOString().replace('.000Z', 'Z');
 }
 
+/** A time for use in a key or a name, such as 20260605T172143000Z. It sorts as times do. */
+export function compactTime(time: number | string): string {
+  return new Date(time).toISOString().replace(/\W/g, '');
+}
+
 /** The days from `first` to `last`, both included. */
 export function dayRange(first: Day, last: Day): Day[] {
   return Array.from({ length: Math.max(0, last - first + 1) }, (_, offset) => first + offset);

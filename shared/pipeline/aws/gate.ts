@@ -3,7 +3,7 @@ import { readDocument, removeAll, writeDocument } from '../../store/documents.ts
 import { amendLease, fenced, readLease, takeLease } from '../../store/lease.ts';
 import type { Store } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
-import { dayOf, formatDay, HOUR_MS } from '../../time/days.ts';
+import { compactTime, dayOf, formatDay, HOUR_MS } from '../../time/days.ts';
 import { silenceThrough } from '../delivery/outbox.ts';
 import { readHead } from '../head.ts';
 import { isAlive } from '../process-lease.ts';
@@ -76,7 +76,7 @@ export async function abandonRun(store: Store, execution: Execution, cause: stri
 }
 
 export function runIdOf({ arn, startedAt }: Execution): string {
-  return `${new Date(startedAt).toISOString().replace(/\W/g, '')}-${digest(arn, 6)}`;
+  return `${compactTime(startedAt)}-${digest(arn, 6)}`;
 }
 
 function waitFor(ms: number): Admission {

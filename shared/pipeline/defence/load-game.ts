@@ -1,15 +1,10 @@
-import { readFile } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { type NamedGame, parseGame } from '../../defence/game/game-file.ts';
-import { messageOf, UserError } from '../../errors.ts';
+import { UserError } from '../../errors.ts';
+import { readJsonFile } from '../json-file.ts';
 
 export async function loadGame(path: string): Promise<NamedGame> {
-  const json = await readFile(path)
-    .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)))
-    .catch((error) => {
-      throw new UserError(`${path} could not be read as UTF-8 JSON: ${messageOf(error)}`);
-    });
-  return parseGame(json, path);
+  return parseGame(await readJsonFile(path), path);
 }
 
 /** A game that may differ from `original` only in its transitions, since a learner is told all the rest. */

@@ -1,0 +1,11 @@
+import { readFile } from 'node:fs/promises';
+import { messageOf, UserError } from '../errors.ts';
+
+/** Reads a JSON file that a person wrote. */
+export async function readJsonFile(path: string, Fault: typeof UserError = UserError): Promise<unknown> {
+  try {
+    return JSON.parse(new TextDecoder().decode(await readFile(path)));
+  } catch (error) {
+    throw new Fault(`${path} could not be read as UTF-8 JSON: ${messageOf(error)}`);
+  }
+}
