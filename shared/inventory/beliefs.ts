@@ -67,6 +67,10 @@ export class Beliefs {
     return this.#claims.hosts[host]?.role ?? this.#inferred.role[host];
   }
 
+  isListed(host: Id): boolean {
+    return this.#claims.hosts[host] !== undefined;
+  }
+
   /** A busy jump server looks the same in the logs, so only the inventory can vouch for this. */
   isListedBastion(host: Id): boolean {
     return this.#claims.hosts[host]?.role === 'bastion';

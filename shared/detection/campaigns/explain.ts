@@ -10,7 +10,8 @@ import { reasonsFor, type Story } from './reasons.ts';
 import { isNewHost, knowsHost, type Today } from './today.ts';
 import type { Suspect } from './weigh.ts';
 
-const HOPS_SHOWN = 50;
+/** An alert shows about this many hops for each campaign that was joined into it, and in all. */
+const [HOPS_SHOWN, MOST_HOPS_SHOWN] = [50, 500];
 /** Moves the weights of alerts and near misses above zero. */
 const SCORE_AT_EVEN_ODDS = 10;
 
@@ -71,10 +72,10 @@ function storyOf(campaign: Campaign, today: Today, names: Names): Story {
 }
 
 /** One login for each edge: the anchor's path, and then the likeliest steps with theirs. */
-function stepsShown({ suspects }: Campaign, anchor: Suspect): Trail[] {
+function stepsShown({ suspects, footholds }: Campaign, anchor: Suspect): Trail[] {
   const shown = new Map<string, Trail>();
   for (const { trail } of [anchor, ...suspects.toSorted((a, b) => b.trail.odds - a.trail.odds)]) {
-    if (shown.size >= HOPS_SHOWN) break;
+    if (shown.size >= Math.min(HOPS_SHOWN * footholds.length, MOST_HOPS_SHOWN)) break;
     for (const step of pathTo(trail).reverse()) {
       const edge = `${step.user} ${step.src} ${step.dst}`;
       if (!shown.has(edge)) shown.set(edge, step);

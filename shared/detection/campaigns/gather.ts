@@ -1,5 +1,6 @@
 import { groupBy, sum } from '../../numbers/lists.ts';
 import type { Id } from '../../paths/login.ts';
+import { HUB_VISITORS } from './history/census.ts';
 import { type Mark, type OpenCampaigns, PROVEN } from './intrusion/open-campaigns.ts';
 import { TACTICS } from './intrusion/tactics.ts';
 import type { Foothold } from './intrusion/trails.ts';
@@ -10,8 +11,6 @@ import type { Suspect } from './weigh.ts';
 const MEMBER_ODDS = 0.5;
 /** People's odd days come in runs, so odd steps under their own name are not independent, and count for less. */
 const OWN_STEPS = 0.5;
-/** So many accounts use such a host that meeting on it is no sign of a link. */
-const HUB_VISITORS = 100;
 
 /** Today's steps of one supposed intrusion. */
 export interface Campaign {

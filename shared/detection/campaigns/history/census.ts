@@ -6,6 +6,8 @@ import { type Columns, NEVER, resized } from './table.ts';
 export const [CACHED_MS, SESSION_MS] = [7 * DAY_MS, DAY_MS];
 /** How long a host or a habit counts as new. */
 export const YOUNG_MS = 7 * DAY_MS;
+/** So many accounts use such a host that having been there says little. */
+export const HUB_VISITORS = 100;
 /** A faded count up to this stands for "once". The share of such one-offs predicts the next novelty (Good-Turing). */
 const ONCE = 1;
 const AUTOMATION = { loginsPerDay: 24, hours: 22, days: 7 };

@@ -1,6 +1,6 @@
 import { type Id, NOBODY } from '../../../paths/login.ts';
 import { DAY_MS, HOUR_MS } from '../../../time/days.ts';
-import { CACHED_MS, SESSION_MS, worthOf } from '../history/census.ts';
+import { CACHED_MS, HUB_VISITORS, SESSION_MS, worthOf } from '../history/census.ts';
 import { isNewHost, knowsHost, type Today } from '../today.ts';
 import { TACTICS } from './tactics.ts';
 
@@ -41,9 +41,20 @@ export function chanceOfLoot({ logins, census, beliefs }: Today, at: number, awa
 }
 
 /** A stolen account is for going where the victim could not. */
-export function gainFor(today: Today, victim: Id, dst: Id): number {
+export function gainFor(today: Today, victim: Id, at: number): number {
+  const { wants } = TACTICS;
   if (victim === NOBODY) return 1;
-  return knowsHost(today, victim, dst) ? TACTICS.wants.victimsOwnHost : TACTICS.wants.newHost;
+  if (!knowsHost(today, victim, today.logins.dst[at])) return wants.newHost;
+  return mayBeAdministering(today, at) ? wants.everybodysHost : wants.victimsOwnHost;
+}
+
+/** With no inventory to say so, everybody seems to use a domain controller. Only a privileged account really can. */
+function mayBeAdministering({ logins, census, beliefs }: Today, at: number): boolean {
+  const { accounts, hosts, totals } = census;
+  const dst = logins.dst[at];
+  if (hosts.visitors[dst] < Math.max(HUB_VISITORS, totals.accounts / 2) || beliefs.isListed(dst)) return false;
+  const account = logins.user[at];
+  return beliefs.kindOf(account) === 'admin' || accounts.hosts[account] > (1.5 * totals.visitors) / totals.accounts;
 }
 
 /** People who come back from a pause go on working, so a login with none before or after it is less like them. */

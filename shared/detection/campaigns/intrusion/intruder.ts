@@ -93,7 +93,7 @@ export class Intruder {
     const owner = beliefs.ownerOf(src);
     const person = beliefs.personOf[logins.user[at]];
     if (person === owner || person === beliefs.listedOwnerOf(src)) return;
-    this.asThief.add((starts.asThief / totals.sources) * this.#theft * gainFor(today, owner, logins.dst[at]));
+    this.asThief.add((starts.asThief / totals.sources) * this.#theft * gainFor(today, owner, at));
     if (owner === NOBODY && isNewSeat(today, at) && isYoung(today, src)) {
       this.asThief.add(((starts.onOwnMachine / totals.youngHosts) * this.#choice(blind.ownMachine)) / totals.accounts);
     }
@@ -137,7 +137,7 @@ export class Intruder {
     if (person !== victim) {
       const news = alertId === undefined ? 1 : TACTICS.reported;
       const step = this.#stepAsThief(trail, logins.src[at], isSamePerson);
-      this.asThief.add(news * ready * step * gainFor(this.#today, victim, dst), lead);
+      this.asThief.add(news * ready * step * gainFor(this.#today, victim, at), lead);
     } else if (trail.stolen) {
       this.asThief.add(ready * TACTICS.backToVictim * this.#choice(blind.victim), lead);
     } else if (trail.exploring) {
@@ -167,7 +167,7 @@ export class Intruder {
       return;
     }
     const odds = TACTICS.handoversPerDay / habits.firstsPerDay('handovers');
-    const rate = this.asThief.rate + odds * gainFor(this.#today, victim, logins.dst[at]) * usualRate;
+    const rate = this.asThief.rate + odds * gainFor(this.#today, victim, at) * usualRate;
     this.asThief.reset();
     this.asThief.add(rate, this.#leadOf(victim, at), footholdOf(victim));
   }

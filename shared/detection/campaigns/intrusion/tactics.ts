@@ -10,7 +10,7 @@ export const TACTICS = {
   /** People are phished, at their desks. Administrators are warier, and services and servers read no mail. */
   exposure: { person: 1, admin: 0.5, service: 0.01, server: 0.2 },
   /** Steps an hour by an intruder who has been reported. */
-  returns: { onEdge: 0.5 * PER_DAY, toHost: 0.5 * PER_DAY, withAccount: 1.5 * PER_DAY },
+  returns: { onEdge: 0.5 * PER_DAY, toHost: 0.5 * PER_DAY, withAccount: 0.3 * PER_DAY },
   /** The next step leaves from the host just reached, or from the same one again. */
   movesOn: 0.6,
   stays: 0.3,
@@ -27,7 +27,7 @@ export const TACTICS = {
   /** Where a stolen account comes from. Clients hold few credentials, and bastions, which forward sessions, fewer. */
   loot: { inSession: 0.45, cached: 0.45, brought: 0.1, onClient: 0.4, onBastion: 0.1 },
   /** How much more or less than others a thief wants such an account or destination. */
-  wants: { admin: 2, criticalHost: 4, newHost: 1.3, victimsOwnHost: 0.02 },
+  wants: { admin: 2, criticalHost: 4, newHost: 1.3, victimsOwnHost: 0.02, everybodysHost: 1 },
   /** The share of steps that go to any host at all, rather than one that the account is known to reach. */
   blind: { first: 0.1, victim: 0.4, thief: 0.15, service: 0.7, explorer: 0.85, brought: 0.7, ownMachine: 0.95 },
   /** The other steps keep to the account's hosts, to its own edges, or to routes that anybody takes. */
