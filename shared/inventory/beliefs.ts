@@ -12,8 +12,8 @@ const NO_ACCOUNTS: Id[] = [];
 export class Claims {
   readonly inventory: Inventory;
   readonly names: Names;
-  readonly hosts = [] as ({ role?: HostRole; owner: Id; critical: boolean } | undefined)[];
-  readonly accounts = [] as ({ kind?: AccountKind; owner: Id } | undefined)[];
+  readonly hosts: ({ role?: HostRole; owner: Id; critical: boolean } | undefined)[] = [];
+  readonly accounts: ({ kind?: AccountKind; owner: Id } | undefined)[] = [];
 
   constructor(inventory: Inventory, names: Names) {
     this.inventory = inventory;

@@ -33,7 +33,17 @@ export function gather(today: Today, suspects: Suspect[], open: OpenCampaigns, l
     campaigns.filter(({ weight }) => weight >= line),
     today,
   );
-  return [...joined, ...campaigns.filter(({ weight }) => weight < line)];
+  return withoutOverlaps([...joined, ...campaigns.filter(({ weight }) => weight < line)], today);
+}
+
+/** An edge names an alert, so a campaign that shares one with a weightier campaign is left out. */
+function withoutOverlaps(campaigns: Campaign[], { edge }: Today): Campaign[] {
+  const taken = new Set<number>();
+  return campaigns.filter(({ suspects }) => {
+    if (suspects.some(({ at }) => taken.has(edge[at]))) return false;
+    for (const { at } of suspects) taken.add(edge[at]);
+    return true;
+  });
 }
 
 /** By the chain rule, the likelihood ratio of a campaign is the product of one plus the odds of each step. */
@@ -75,8 +85,8 @@ function reminderWeight({ weight, days }: Mark): number {
   return (weight >= PROVEN ? 2 : -2) - 2 * days;
 }
 
-/** Two campaigns are one if both leave from a host, or one leaves from where the other arrived. */
-function join(campaigns: Campaign[], { census }: Today): Campaign[] {
+/** Two campaigns are one if they share an edge, both leave from a host, or one leaves from where the other arrived. */
+function join(campaigns: Campaign[], { census, edge }: Today): Campaign[] {
   const parent = campaigns.map((_, index) => index);
   const rootOf = (index: number): number => {
     while (parent[index] !== index) index = parent[index] = parent[parent[index]];
@@ -85,10 +95,12 @@ function join(campaigns: Campaign[], { census }: Today): Campaign[] {
   const unite = (a: number, b: number | undefined): void => {
     if (b !== undefined) parent[Math.max(rootOf(a), rootOf(b))] = Math.min(rootOf(a), rootOf(b));
   };
-  const claimed = new Map<Id, number>();
+  const [claimed, claimedEdges] = [new Map<Id, number>(), new Map<number, number>()];
   campaigns.forEach(({ suspects }, index) => {
-    for (const { trail } of suspects) {
+    for (const { at, trail } of suspects) {
       unite(index, claimed.get(trail.src));
+      unite(index, claimedEdges.get(edge[at]));
+      claimedEdges.set(edge[at], index);
       if (census.hosts.visitors[trail.src] < HUB_VISITORS) claimed.set(trail.src, index);
     }
   });

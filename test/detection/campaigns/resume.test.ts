@@ -25,14 +25,16 @@ function run(logins: Login[], inventory: typeof NO_INVENTORY, resumesOn: (day: n
   return { days, inventory: detector.inventory() };
 }
 
-it('gives the same results however often it is saved and resumed', () => {
+it('gives distinct ids, and the same results however often it is saved and resumed', () => {
   const inventories = fc.constantFrom(NO_INVENTORY, officeInventory(6));
   const odd = fc.array(oddLogin, { maxLength: 80, size: 'max' });
   fc.assert(
     fc.property(odd, inventories, fc.integer({ min: 1, max: 7 }), (extra, inventory, every) => {
       const logins = [...office(6, 45), ...theft(33, 3), ...extra];
       const unbroken = run(logins, inventory, () => false);
-      expect(unbroken.days.flatMap(({ findings }) => findings)).not.toEqual([]);
+      const ids = unbroken.days.flatMap(({ findings }) => findings.map(({ id }) => id));
+      expect(ids).not.toEqual([]);
+      expect(new Set(ids).size).toBe(ids.length);
       expect(run(logins, inventory, (day) => day % every === 0)).toEqual(unbroken);
     }),
     { seed: 1, numRuns: 8 },
