@@ -37,7 +37,7 @@ export class HostNames {
     }
   }
 
-  read(logged: string, _family?: readonly string[]): Endpoint {
+  read(logged: string): Endpoint {
     const name = bare(logged);
     const address = canonicalAddress(name);
     if (address) return isLoopback(address) ? { loopback: true } : isUnspecified(address) ? {} : { address };

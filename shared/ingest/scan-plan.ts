@@ -2,7 +2,7 @@ import { UserError } from '../errors.ts';
 import { groupBy } from '../numbers/lists.ts';
 import type { Sql } from '../sql/sql.ts';
 import type { Source } from './batch.ts';
-import type { Column, Layout } from './containers/container.ts';
+import { AS_THEY_COME, type Column, type Layout } from './containers/container.ts';
 import { observationsQuery } from './events.ts';
 import { Fields } from './fields.ts';
 import type { EventSql } from './formats/format.ts';
@@ -71,9 +71,16 @@ function insert(sql: Sql, plan: ScanPlan, sources: Source[]): Promise<void> {
   return sql.inFolder(async (folder) => {
     const rows = await plan.layout.scan({ sql, folder, paths: sources.map(({ path }) => path), wanted: plan.wanted });
     const query = observationsQuery({ ...plan, rows, modifiedMs: sources.map(({ modifiedMs }) => modifiedMs) });
-    await sql.run(`INSERT INTO observed BY NAME
-      SELECT [${sources.map(({ origin }) => origin)}][file_index + 1] AS origin, * EXCLUDE (file_index) FROM (${query})`);
+    const statement = `INSERT INTO observed BY NAME
+      SELECT [${sources.map(({ origin }) => origin)}][file_index + 1] AS origin, * EXCLUDE (file_index) FROM (${query})`;
+    await (rows.includes(AS_THEY_COME) ? runOnOneThread(sql, statement) : sql.run(statement));
   });
+}
+
+/** While one of DuckDB's threads does all the work, another may spin, which doubles the CPU time. */
+async function runOnOneThread(sql: Sql, statement: string): Promise<void> {
+  const [{ threads }] = await sql.rows<{ threads: bigint }>(`SELECT current_setting('threads') AS threads`);
+  await sql.run(`SET threads = 1; ${statement}`).finally(() => sql.run(`SET threads = ${threads}`));
 }
 
 type DatedSource = Source & Pick<ClockSettings, 'dateOrder'> & { example: string };

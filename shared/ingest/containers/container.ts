@@ -32,6 +32,9 @@ export interface ScanRequest {
   wanted: Column[];
 }
 
+/** A `position` for containers that have none of their own. It holds the query to one thread. */
+export const AS_THEY_COME = 'row_number() OVER ()';
+
 /** The select list that `Layout.scan` promises. */
 export function selectList(values: string[], position: string, flaw = 'NULL'): string {
   const named = values.map((value, at) => `${value} AS c${at}`);

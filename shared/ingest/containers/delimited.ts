@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { fileList, literal } from '../../sql/quote.ts';
 import { KIND } from '../kinds.ts';
-import { type Layout, selectList, textColumns } from './container.ts';
+import { AS_THEY_COME, type Layout, selectList, textColumns } from './container.ts';
 
 export interface Dialect {
   delimiter: string;
@@ -28,7 +28,7 @@ export function csvLayout({ delimiter, skip, names }: Dialect): Layout {
         WHEN overflow IS NOT NULL THEN ${KIND.malformed} WHEN ${isHeader} THEN ${KIND.blank}
         WHEN ${values[0]} >= '!' THEN NULL WHEN trim(concat(${values})) = '' THEN ${KIND.blank} END`;
       const options = `delim = ${literal(delimiter)}, quote = '"', escape = '"', skip = ${skip}`;
-      return `SELECT ${selectList(values, 'row_number() OVER ()', flaw)} FROM ${readCells(paths, names.length, options)}`;
+      return `SELECT ${selectList(values, AS_THEY_COME, flaw)} FROM ${readCells(paths, names.length, options)}`;
     },
   };
 }

@@ -2,7 +2,7 @@ import { appendFileSync, createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { literal } from '../../sql/quote.ts';
 import { KIND } from '../kinds.ts';
-import { type Layout, selectList, textColumns } from './container.ts';
+import { AS_THEY_COME, type Layout, selectList, textColumns } from './container.ts';
 
 const SYSTEM_FIELDS = new Map([
   ['EventID', /<EventID[^<>]*>([^<]*)/],
@@ -31,7 +31,7 @@ export const eventXmlLayout: Layout = {
       }
     }
     const flaw = `if(coalesce(${cells}) IS NULL, ${KIND.malformed}, NULL)`;
-    return `SELECT ${selectList(cells, 'row_number() OVER ()', flaw)} FROM (
+    return `SELECT ${selectList(cells, AS_THEY_COME, flaw)} FROM (
       SELECT file AS file_index, ${cells.map((cell, at) => `cells[${at + 1}] AS ${cell}`)}
       FROM read_ndjson(${literal(rows)}, columns = {file: 'INTEGER', cells: 'VARCHAR[]'}, hive_partitioning = false))`;
   },

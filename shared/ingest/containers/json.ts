@@ -1,7 +1,7 @@
 import { UserError } from '../../errors.ts';
 import { fileList, identifier, literal } from '../../sql/quote.ts';
 import { KIND } from '../kinds.ts';
-import { type Column, type Layout, type ScanRequest, selectList } from './container.ts';
+import { AS_THEY_COME, type Column, type Layout, type ScanRequest, selectList } from './container.ts';
 
 const SAMPLE_RECORDS = 50;
 const MAX_DEPTH = 4;
@@ -50,7 +50,7 @@ async function scanJson({ sql, paths, wanted }: ScanRequest, format: string, isW
   const cells = wanted.map((_, at) => `f${at}`);
   // DuckDB gives a line that is not JSON as a row of NULLs.
   const flaw = `if(${cells.map((cell) => `${cell} IS NULL`).join(' AND ')}, ${KIND.malformed}, NULL)`;
-  if (!isWordy) return `SELECT ${selectList(cells, 'row_number() OVER ()', flaw)} FROM (${parsed})`;
+  if (!isWordy) return `SELECT ${selectList(cells, AS_THEY_COME, flaw)} FROM (${parsed})`;
   await sql.run(`CREATE OR REPLACE TABLE parsed_json AS ${parsed}`);
   return `SELECT ${selectList(cells, 'rowid', flaw)} FROM parsed_json`;
 }

@@ -1,4 +1,4 @@
-import { type Layout, selectList, textColumns } from './container.ts';
+import { AS_THEY_COME, type Layout, selectList, textColumns } from './container.ts';
 import { readCells } from './delimited.ts';
 
 /** A crash can leave NULs before the next line. */
@@ -21,5 +21,5 @@ export const syslogLayout: Layout = {
   shape: '',
   columns: textColumns(['line']),
   scan: ({ paths }) =>
-    `SELECT ${selectList(['f0'], 'row_number() OVER ()')} FROM ${readCells(paths, 1, `delim = '\x01', quote = '', escape = ''`)}`,
+    `SELECT ${selectList(['f0'], AS_THEY_COME)} FROM ${readCells(paths, 1, `delim = '\x01', quote = '', escape = ''`)}`,
 };
