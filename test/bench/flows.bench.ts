@@ -18,10 +18,11 @@ const tableOf = (count: number) => join(folder, `${count}.parquet`);
 // The real flows, followed by copies in which each value is off by up to 2%.
 await Sql.using(async (sql) => {
   await sql.run(`CREATE TABLE real AS FROM ${literal(real)}; SELECT setseed(0.1)`);
+  const [{ size }] = await sql.rows<{ size: number }>('SELECT count(*)::INTEGER AS size FROM real');
   for (const count of [PEER_SLICE, 200_000, 1_000_000, 2_000_000]) {
     await sql.run(`COPY (
       SELECT n AS id, (COLUMNS(* EXCLUDE (id, n)) * if(n = id, 1, 0.98 + 0.04 * random()))::FLOAT
-      FROM range(${count}) AS numbers(n) JOIN real ON id = n % (SELECT count(*) FROM real) ORDER BY n
+      FROM range(${count}) AS numbers(n) JOIN real ON id = n % ${size} ORDER BY n
     ) TO ${literal(tableOf(count))}`);
   }
 });
@@ -32,9 +33,9 @@ function timed(name: string, ...args: string[]) {
   rows.push([name, usage.seconds.toFixed(1), usage.cpuSeconds.toFixed(1), usage.peakMb.toFixed(0)]);
   return usage;
 }
-timed('train on 12,610 flows', 'train', real, '--labels', labels);
 timed('train on 2 M flows', 'train', tableOf(2_000_000), '--labels', labels);
 const training = timed('train on 200,000 flows', 'train', tableOf(200_000), '--labels', labels);
+timed('train on 12,610 flows', 'train', real, '--labels', labels);
 const classifying = timed('classify 1 M flows', 'classify', tableOf(1_000_000), '--format', 'jsonl');
 console.log(columns(rows, [1, 2, 3]).join('\n'));
 
@@ -49,7 +50,7 @@ if (PYTHON) {
   console.log(
     `LabelSpreading + SVC on 200,000 flows: ${atLeast}${seconds.toFixed(0)} s, ${atLeast}${(seconds / training.seconds).toFixed(1)}x ours`,
   );
-  // Its SVC from the small table has fewer support vectors, and so is its quickest. Its time is linear in the rows.
+  // Both classify with a model of the small table. Its time is linear in the rows.
   const perMillion =
     (Number(timeProcess(PYTHON, [PEER, 'speed', real, labels, tableOf(PEER_SLICE)]).stdout) * 1e6) / PEER_SLICE;
   console.log(

@@ -1,10 +1,7 @@
-import { Random } from '../../numbers/random.ts';
-import { dotProducts, indices, type Matrix, pickRows, squaredDistance, zeros } from './matrix.ts';
-import { partition } from './partition.ts';
+import { type Matrix, squaredDistance } from './matrix.ts';
 
 /** Beyond this exponent the kernel is under 1e-5, and counts as 0. */
 const NEGLIGIBLE = 12;
-const CELL_SIZE = 64;
 const STEPS = 256;
 const DECAY = Float64Array.from({ length: NEGLIGIBLE * STEPS + 1 }, (_, step) => Math.exp(-step / STEPS));
 
@@ -35,45 +32,70 @@ export function kernelRows(points: Matrix, gamma: number): (point: number) => Fl
 }
 
 /**
- * For each point, the weighted sum of its Gaussian kernel values with the centres. Points are taken in cells of near
- * ones, and each cell skips the centres that are too far away to count, so the sums do not depend on the cells.
+ * For each point, the weighted sum of its Gaussian kernel values with the centres. Classifying spends its time here,
+ * so it takes four points and two centres at once: eight products for every six numbers loaded.
  */
 export function kernelSums(points: Matrix, centres: Matrix, weights: Float64Array, gamma: number): Float64Array {
-  const sums = new Float64Array(points.rows);
-  const centreLengths = squaredLengths(centres);
-  const near = new Int32Array(centres.rows);
-  for (const cell of partition(points, indices(points.rows), CELL_SIZE, new Random(0))) {
-    const block = pickRows(points, cell);
-    const middle = meanOf(block);
-    const radius = Math.sqrt(cell.reduce((most, _, row) => Math.max(most, squaredDistance(block, row, middle, 0)), 0));
-    const reach = (radius + Math.sqrt(NEGLIGIBLE / gamma)) ** 2;
-    let count = 0;
-    for (let centre = 0; centre < centres.rows; centre++) {
-      if (squaredDistance(centres, centre, middle, 0) < reach) near[count++] = centre;
-    }
-    const lengths = squaredLengths(block);
-    const { values } = dotProducts(block, pickRows(centres, near.subarray(0, count)));
-    for (let row = 0, at = 0; row < block.rows; row++) {
-      let sum = 0;
-      for (let place = 0; place < count; place++) {
-        sum += weights[near[place]] * decay(gamma * (lengths[row] + centreLengths[near[place]] - 2 * values[at++]));
+  const width = points.columns + 2;
+  const [left, right] = [extended(points, 4, 1, gamma, 0), extended(centres, 2, -2 * gamma, gamma, 1)];
+  const paddedWeights = new Float64Array(right.length / width);
+  paddedWeights.set(weights);
+  const sums = new Float64Array(left.length / width);
+  for (let row = 0; row < sums.length; row += 4) {
+    for (let centre = 0, j = 0; centre < paddedWeights.length; centre += 2) {
+      let a0 = 0;
+      let a1 = 0;
+      let a2 = 0;
+      let a3 = 0;
+      let b0 = 0;
+      let b1 = 0;
+      let b2 = 0;
+      let b3 = 0;
+      for (let i = row * width, end = i + 4 * width; i < end; i += 4, j += 2) {
+        const a = right[j];
+        const b = right[j + 1];
+        a0 += a * left[i];
+        b0 += b * left[i];
+        a1 += a * left[i + 1];
+        b1 += b * left[i + 1];
+        a2 += a * left[i + 2];
+        b2 += b * left[i + 2];
+        a3 += a * left[i + 3];
+        b3 += b * left[i + 3];
       }
-      sums[cell[row]] = sum;
+      const first = paddedWeights[centre];
+      const second = paddedWeights[centre + 1];
+      sums[row] += first * decay(a0) + second * decay(b0);
+      sums[row + 1] += first * decay(a1) + second * decay(b1);
+      sums[row + 2] += first * decay(a2) + second * decay(b2);
+      sums[row + 3] += first * decay(a3) + second * decay(b3);
     }
   }
-  return sums;
+  return sums.subarray(0, points.rows);
 }
 
-function meanOf({ rows, columns, values }: Matrix): Matrix {
-  const mean = zeros(1, columns);
-  for (let at = 0; at < values.length; at++) mean.values[at % columns] += values[at] / rows;
-  return mean;
-}
-
-function squaredLengths({ rows, columns, values }: Matrix): Float64Array {
-  const lengths = new Float64Array(rows);
-  for (let row = 0, at = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++, at++) lengths[row] += values[at] * values[at];
+/**
+ * Rows times `factor`, interleaved in groups, each with two more columns: its squared length times gamma, at
+ * `lengthAt`, and a 1. A point's dot product with a centre is then gamma times their squared distance.
+ */
+function extended(
+  { rows, columns, values }: Matrix,
+  group: number,
+  factor: number,
+  gamma: number,
+  lengthAt: 0 | 1,
+): Float64Array {
+  const width = columns + 2;
+  const laidOut = new Float64Array(Math.ceil(rows / group) * group * width);
+  for (let row = 0, from = 0; row < rows; row++) {
+    let at = (row - (row % group)) * width + (row % group);
+    let length = 0;
+    for (let column = 0; column < columns; column++, from++, at += group) {
+      laidOut[at] = factor * values[from];
+      length += values[from] * values[from];
+    }
+    laidOut[at + group * lengthAt] = gamma * length;
+    laidOut[at + group * (1 - lengthAt)] = 1;
   }
-  return lengths;
+  return laidOut;
 }

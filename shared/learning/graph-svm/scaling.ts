@@ -34,8 +34,9 @@ export function fitScaling({ rows, columns, values }: Matrix): ColumnScaling[] {
 /** A missing value counts as the mean. */
 export function scale(scaling: readonly ColumnScaling[], raw: Matrix): Matrix {
   const scaled = zeros(raw.rows, scaling.length);
-  for (const [place, { column, unit, low, high, mean, spread }] of scaling.entries()) {
-    for (let row = 0; row < raw.rows; row++) {
+  for (let row = 0; row < raw.rows; row++) {
+    for (let place = 0; place < scaling.length; place++) {
+      const { column, unit, low, high, mean, spread } = scaling[place];
       const value = Math.min(high, Math.max(low, raw.values[row * raw.columns + column]));
       scaled.values[row * scaling.length + place] = (signedLog(value / unit) - mean) / spread || 0;
     }
