@@ -8,6 +8,8 @@ export default defineConfig({
     globalSetup: 'test/support/build-first.ts',
     testTimeout: 120_000,
     hookTimeout: 300_000,
+    // The default leaves a core idle, which halves the speed of a small machine.
+    maxWorkers: '100%',
     env: OFFLINE,
     projects: [
       {
