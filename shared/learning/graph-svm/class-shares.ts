@@ -12,6 +12,9 @@ const SELF_BELIEF = 15;
 const SURPRISE = 10;
 /** A few labels cannot show that a class is more than this many times rarer than they suggest. */
 const MOST_GROWTH = 10;
+const LEAST_OF_SHARE = 2 / 3;
+/** A class that truly has fewer members than its share is not given rows that hardly vote for it. */
+const LOWEST_THRESHOLD = 0.03;
 
 export function labelShares(examples: readonly Example[], classCount: number): number[] {
   const shares = new Array<number>(classCount).fill(0);
@@ -108,12 +111,17 @@ export function withRecruits(
 
 /**
  * Class-mass normalisation, by half: factors that move each class's threshold halfway from even odds to where the
- * class would get its share of the rows. All the way would trust the shares too much.
+ * class would get its share of the rows. All the way would trust the shares too much. But where labels mix freely,
+ * every vote is close to the shares and even odds mean nothing, so a class always gets most of its share.
  */
 export function massFactors(votes: Matrix, shares: readonly number[], nodes: Int32Array): number[] {
   const byClass = transpose(pickRows(votes, nodes));
-  return shares.map((share, label) => {
+  const commonest = argMax(shares);
+  const thresholds = shares.map((share, label) => {
     const ascending = rowOf(byClass, label).sort();
-    return 2 / (0.5 + ascending[Math.round((1 - share) * (nodes.length - 1))]);
+    const giving = (part: number): number => ascending[Math.round((1 - part) * (nodes.length - 1))];
+    return Math.max(LOWEST_THRESHOLD, Math.min((0.5 + giving(share)) / 2, giving(LEAST_OF_SHARE * share)));
   });
+  thresholds[commonest] = 1 - Math.max(...thresholds.filter((_, label) => label !== commonest));
+  return thresholds.map((threshold) => 1 / threshold);
 }

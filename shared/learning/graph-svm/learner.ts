@@ -61,7 +61,7 @@ export function train(features: Matrix, labels: Int32Array, seed: number, parts:
     classes,
     (label, node) => (classCount * rowOf(votes, node)[label] - 1) / (classCount - 1),
   );
-  const costs = Float64Array.from(confidence, (weight) => (weight < LEAST_CONFIDENCE ? 0 : PROPAGATED_COST * weight));
+  const costs = costsOf(classes, confidence, classCount);
   const verdicts = labels.slice();
   for (const { index, row, node, label } of examples) {
     [classes[node], confidence[node], costs[node]] = [label, 1, GIVEN_COST];
@@ -101,6 +101,18 @@ export function classify({ scaling, axes, machines }: GraphSvm, features: Matrix
     classes[row] = argMax(odds);
   }
   return { classes, scores };
+}
+
+/** Confidence counts relative to the class's own, or the SVM would smooth away a class that only just wins its points. */
+function costsOf(classes: Int32Array, confidence: Float32Array, classCount: number): Float64Array {
+  const medians = Array.from(indices(classCount), (label) => {
+    const ascending = confidence.filter((_, node) => classes[node] === label).sort();
+    return ascending[ascending.length >> 1];
+  });
+  return Float64Array.from(classes, (label, node) => {
+    const weight = Math.min(1, confidence[node] / medians[label] || 0);
+    return weight < LEAST_CONFIDENCE ? 0 : PROPAGATED_COST * weight;
+  });
 }
 
 /** Makes the kernel a little wider than the gaps in a sample of the points, so that it follows detail but not noise. */
