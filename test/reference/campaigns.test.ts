@@ -1,16 +1,5 @@
 import { expect, it } from 'vitest';
-import { hoptrace } from '../support/cli.ts';
-import { scratchFolder } from '../support/scratch.ts';
-import { grade, worldPath } from '../support/worlds.ts';
-
-async function scoreOf(world: string, withInventory: boolean) {
-  const store = scratchFolder();
-  const inventory = withInventory ? ['--inventory', worldPath(world, 'inventory')] : [];
-  expect((await hoptrace('run', worldPath(world, 'logins'), '--store', store, ...inventory)).code).toBe(0);
-  const score = grade(world, (await hoptrace('alerts', '--store', store, '--format', 'jsonl')).stdout);
-  console.log(world, withInventory ? 'with its inventory' : 'with no inventory', JSON.stringify(score));
-  return score;
-}
+import { scoreOf } from './score-world.ts';
 
 it.each(['calm', 'messy'])('finds nine attacks in ten in %s', async (world) => {
   const score = await scoreOf(world, true);
