@@ -18,7 +18,9 @@ export const inventoryCommand = new Command('inventory')
     const inventory = await inferredInventory(await openExistingStore(store));
     const { hosts, accounts } = inventory;
     if (hosts.length + accounts.length === 0) {
-      throw new UserError(`${store} holds no logins to infer an inventory from. Run \`hoptrace run\` on some logs first.`);
+      throw new UserError(
+        `${store} holds no logins to infer an inventory from. Run \`hoptrace run\` on some logs first.`,
+      );
     }
     writeUnlessEdited(folder, inventoryFiles(inventory));
     print([
@@ -37,7 +39,9 @@ function writeUnlessEdited(folder: string, files: Map<string, string>): void {
     return existsSync(path) && readFileSync(path, 'utf8') !== files.get(name);
   });
   if (differing.length > 0) {
-    throw new UserError(`${folder} already holds another ${listed(differing)}. Nothing was changed; name a new folder.`);
+    throw new UserError(
+      `${folder} already holds another ${listed(differing)}. Nothing was changed; name a new folder.`,
+    );
   }
   mkdirSync(folder, { recursive: true });
   for (const [name, text] of files) writeFileSync(join(folder, name), text);
