@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { groupBy } from '../../shared/numbers/lists.ts';
@@ -51,6 +51,24 @@ describe('flows in the pipeline', () => {
       ['d', date(3)],
     ]);
     expect(await nightly.alerts()).toEqual(await whole.alerts());
+  });
+
+  it('moves flows to their new day when the time zone is corrected, leaving none behind', async () => {
+    const office = officeWithFlows();
+    const flows = traffic(1, 1, [['c', 1]]).map((flow) => ({
+      ...flow,
+      timeMs: (FIRST_DAY + 1) * DAY_MS + Math.floor((flow.timeMs % DAY_MS) / 2),
+    }));
+    office.saveFlows('flows', flows);
+    const path = join(office.logs, 'flows/flows.csv');
+    writeFileSync(path, readFileSync(path, 'utf8').replace(/(?<=:\d\d(\.\d+)?)Z/g, ''));
+    office.saveLabels(someOfEach(flows));
+    await office.remarks();
+    expect(await office.hosts()).toEqual([['c', date(1)]]);
+
+    await office.run({ config: { ...config, input: { timezone: 'Pacific/Kiritimati' } } });
+
+    expect(await office.hosts()).toEqual([['c', date(0)]]);
   });
 
   it('names a host by its lease, and mentions its traffic on a login path', async () => {

@@ -4,6 +4,7 @@ import type { FlowTable } from '../../ingest/flows/format.ts';
 import { groupBy } from '../../numbers/lists.ts';
 import { fileList, literal } from '../../sql/quote.ts';
 import { writeByDay } from '../../store/day-table.ts';
+import { readDocuments, writeDocument } from '../../store/documents.ts';
 import { STORE_CONCURRENCY } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
 import { compareText } from '../../text/phrases.ts';
@@ -13,6 +14,11 @@ import { UNDATED } from './state.ts';
 
 /** The days that each file had flows for. `unplaced` flows lack a time or a source. */
 export type DaysByFile = { file: string; day: Day; flows: number; unplaced: number }[];
+
+interface Retraction {
+  file: string;
+  run: string;
+}
 
 /** Keeps a table's flows by day, because new labels may name a flow long after its log has expired. */
 export async function storeParts({ id, sql, store }: Run, table: FlowTable, partName: string): Promise<DaysByFile> {
@@ -35,6 +41,12 @@ export async function storeParts({ id, sql, store }: Run, table: FlowTable, part
   return spans;
 }
 
+/** Takes back the latest reading of a file before this run. Read with other settings, its rows may be on other days. */
+export async function retractReading({ id, store }: Run, file: string, days: readonly Day[]): Promise<void> {
+  const retraction: Retraction = { file, run: id };
+  for (const day of days) await writeDocument(store, `${retractionsOf(day)}${digest(retraction)}.json`, retraction);
+}
+
 /** Gives `work` a day's stored flows: one table for each set of columns. */
 export function withStoredFlows<T>(
   { sql, store }: Run,
@@ -47,12 +59,16 @@ export function withStoredFlows<T>(
     if (paths.length === 0) return work([]);
     const parquet = (some: string[]): string =>
       `read_parquet(${fileList(some)}, hive_partitioning = false, union_by_name = true)`;
+    const retractions = await readDocuments<Retraction>(store, retractionsOf(day));
+    await sql.load('retractions', { file: 'VARCHAR', run: 'VARCHAR' }, retractions);
     // As with logins, a file that was saved again replaces its earlier rows, unless it starts after they end.
     await sql.run(`
       CREATE OR REPLACE TABLE replaced_flow_files AS
       WITH readings AS (SELECT file, run, min(time) AS first, max(time) AS last FROM ${parquet(paths)} GROUP BY ALL)
       SELECT DISTINCT old.file, old.run FROM readings old JOIN readings new
-        ON new.file = old.file AND new.run > old.run AND coalesce(new.first <= old.last, true)`);
+        ON new.file = old.file AND new.run > old.run AND coalesce(new.first <= old.last, true)
+      UNION SELECT old.file, max(old.run) FROM readings old JOIN retractions later
+        ON later.file = old.file AND later.run > old.run GROUP BY old.file, later.run`);
     const kinds = groupBy(paths.keys(), (at) => keys[at].slice(prefixOf(day).length).split('-')[0]);
     const tables: FlowTable[] = [];
     for (const places of kinds.values()) {
@@ -66,6 +82,10 @@ export function withStoredFlows<T>(
     }
     return work(tables);
   });
+}
+
+function retractionsOf(day: Day): string {
+  return `flow_state/retracted/${formatDay(day)}/`;
 }
 
 function prefixOf(day: Day): string {

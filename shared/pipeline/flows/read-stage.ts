@@ -7,18 +7,20 @@ import { readDocuments, writeDocument } from '../../store/documents.ts';
 import { STORE_CONCURRENCY } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
 import { counted } from '../../text/phrases.ts';
-import { sortedDays } from '../../time/days.ts';
+import { type Day, sortedDays } from '../../time/days.ts';
 import { fetchInput, type Input, listInputs } from '../inputs/inputs.ts';
 import { Ledger, type LedgerEntry } from '../inputs/ledger.ts';
 import { remark } from '../remarks.ts';
 import { type Run, stagingPrefix } from '../run.ts';
 import type { FanOutStage } from '../stage.ts';
 import { FLOW_BATCH } from './files.ts';
-import { type DaysByFile, storeParts } from './parts.ts';
+import { type DaysByFile, retractReading, storeParts } from './parts.ts';
 import { markUnclassified, NO_FLOWS, readState, writeState } from './state.ts';
 
 interface Receipt {
   entries: LedgerEntry[];
+  /** Days that lost rows, because their files were read again with other settings. */
+  reopened: Day[];
   flows: number;
   unplaced: number;
   skipped: number;
@@ -55,7 +57,7 @@ export async function admitFlows(run: Run): Promise<void> {
     receipts.flatMap(({ entries }) => entries),
   );
   if (entries.length === 0) return;
-  const days = sortedDays(entries.flatMap((entry) => entry.days));
+  const days = sortedDays([...entries.flatMap((entry) => entry.days), ...receipts.flatMap(({ reopened }) => reopened)]);
   if (days.length > 0) {
     const state = (await readState(store)) ?? NO_FLOWS;
     await markUnclassified(store, days);
@@ -99,10 +101,16 @@ async function read(run: Run, inputs: Input[], folder: string): Promise<Receipt>
   for (const [at, table] of tables.entries()) spans.push(...(await storeParts(run, table, digest([inputs, at]))));
   const spansOf = groupBy(spans, ({ file }) => file);
   const settings = digest(run.config.input);
+  const readable = inputs.filter(({ name }, at) => typeof fetched[at] !== 'string' && !problems.has(name));
+  const earlier = (await ledger.find(run.store, readable)).filter((entry) => entry !== undefined);
+  for (const { name, days } of earlier) await retractReading(run, name, days);
   return {
-    entries: inputs
-      .filter(({ name }, at) => typeof fetched[at] !== 'string' && !problems.has(name))
-      .map((input) => ({ ...input, settings, days: (spansOf.get(input.name) ?? []).map(({ day }) => day) })),
+    entries: readable.map((input) => ({
+      ...input,
+      settings,
+      days: (spansOf.get(input.name) ?? []).map(({ day }) => day),
+    })),
+    reopened: earlier.flatMap(({ days }) => days),
     flows: sum(spans.map(({ flows }) => flows)),
     unplaced: sum(spans.map(({ unplaced }) => unplaced)),
     skipped: sum(tables.map(({ skipped }) => skipped)),

@@ -50,9 +50,9 @@ export async function loadLogins(
   })();
 }
 
-/** Cuts stored days into stretches of about two million logins, which is as many as should be loaded at once. */
+/** Cuts stored days into stretches of about a million logins. One is scored while the next is loaded. */
 export function stretchesOf(files: readonly DayFile[]): Day[][] {
-  const stretches = batches(files, { maxItems: 120, maxWeight: 32 * 2 ** 20, weightOf: ({ bytes }) => bytes });
+  const stretches = batches(files, { maxItems: 120, maxWeight: 12 * 2 ** 20, weightOf: ({ bytes }) => bytes });
   return stretches.map((stretch) => stretch.map(({ day }) => day));
 }
 

@@ -1,4 +1,6 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Finding } from '../../alerts/finding.ts';
+import type { DayLogins } from '../../paths/login.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import { type Day, formatDay, sortedDays } from '../../time/days.ts';
 import { horizonOf, markForPublishing, readHead, updateHead } from '../head.ts';
@@ -42,9 +44,17 @@ export const scoreStage: SerialStage = {
     const fold = new ScoringFold(config, await givenInventory(store), checkpoint);
     // The next run most often starts from the last day or the one before; the others bound a replay of late data.
     const worthSaving = new Set([2, 8, config.lateHorizonDays + 2].map((fromEnd) => days.at(-fromEnd)));
-    for (const some of stretchesOf(files)) {
+    const stretches = stretchesOf(files);
+    let loaded = await loadLogins(run, stretches[0] ?? [], fold.names);
+    for (const [at, some] of stretches.entries()) {
       const last = some[some.length - 1];
-      await scoreDays(run, fold, some, { worthSaving, lastDay: days[days.length - 1] });
+      // DuckDB loads the next stretch on its own threads while this one is scored.
+      const [next, scored] = await Promise.all([
+        loadLogins(run, stretches[at + 1] ?? [], fold.names),
+        scoreDays(run, fold, loaded, { worthSaving, lastDay: days[days.length - 1] }),
+      ]);
+      loaded = next;
+      await saveScored(run, some, scored);
       const pausing = last !== days.at(-1) && run.timeLeftMs() < TIME_RESERVE_MS;
       if (pausing || last === days.at(-1)) await saveCheckpoint(store, fold.checkpoint(last));
       if (pausing) return 'again';
@@ -74,28 +84,39 @@ interface Landmarks {
   lastDay: Day;
 }
 
-async function scoreDays(run: Run, fold: ScoringFold, days: Day[], { worthSaving, lastDay }: Landmarks): Promise<void> {
+interface Scored {
+  findings: Finding[];
+  automation: DailyEdge[];
+  checkpoints: FrozenCheckpoint[];
+}
+
+async function scoreDays(
+  run: Run,
+  fold: ScoringFold,
+  days: Iterable<DayLogins>,
+  { worthSaving, lastDay }: Landmarks,
+): Promise<Scored> {
   const condemned = await condemnedLogins(run.store);
-  const findings: Finding[] = [];
-  const automation: DailyEdge[] = [];
-  const checkpoints: FrozenCheckpoint[] = [];
-  for (const logins of await loadLogins(run, days, fold.names)) {
+  const scored: Scored = { findings: [], automation: [], checkpoints: [] };
+  for (const logins of days) {
     const { day } = logins;
     run.progress(`scoring ${formatDay(day)}, on the way to ${formatDay(lastDay)}`);
     flagCondemned(logins, condemned, fold.names);
     const result = fold.score(logins);
-    for (const finding of result.findings) findings.push(finding);
-    for (const edge of result.automation ?? []) automation.push({ ...edge, day });
+    for (const finding of result.findings) scored.findings.push(finding);
+    for (const edge of result.automation ?? []) scored.automation.push({ ...edge, day });
     if (day === lastDay) await remark(run, 'info', ...result.remarks.map((text) => `${formatDay(day)}: ${text}`));
-    if (worthSaving.has(day)) checkpoints.push(fold.checkpoint(day));
+    if (worthSaving.has(day)) scored.checkpoints.push(fold.checkpoint(day));
+    await letOthersRun();
   }
+  return scored;
+}
+
+async function saveScored(run: Run, days: Day[], { findings, automation, checkpoints }: Scored): Promise<void> {
   await addOrigins(run, findings);
   await findingsTable.write(run, days, findings);
-  await writeDocument(
-    run.store,
-    `${automationPrefix(run)}${formatDay(days[0])}.json`,
-    await countByInput(run, automation),
-  );
+  const automated = await countByInput(run, automation);
+  await writeDocument(run.store, `${automationPrefix(run)}${formatDay(days[0])}.json`, automated);
   // A checkpoint promises that the findings up to its day are stored.
   for (const checkpoint of checkpoints) await saveCheckpoint(run.store, checkpoint);
 }
