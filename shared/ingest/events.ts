@@ -21,7 +21,8 @@ const NO_TEXT = 'NULL::VARCHAR';
 /** It starts with a digit or a colon, or as a private IPv6 address does. A name that slips through does no harm. */
 const MAY_BE_ADDRESS = `(src < ';' OR src BETWEEN 'fc' AND 'ff')`;
 
-const IS_MACHINE = `CASE WHEN contains("user", '$') THEN ends_with("user", '$') OR contains("user", '$@') OR contains("user", '$/') END`;
+const IS_MACHINE = `CASE WHEN ends_with("user", '$') THEN true
+  WHEN contains("user", '$') THEN contains("user", '$@') OR contains("user", '$/') END`;
 
 /** The account's own name, for a machine: `WS1` from `CORP\WS1$` or `WS1$@CORP.EXAMPLE`. */
 const MACHINE_NAME = String.raw`regexp_extract("user", '([^\\]*)\$', 1)`;
@@ -83,7 +84,7 @@ function classified({ rows, event, clock, modifiedMs }: EventSource): string {
       WHEN ms < ${EARLIEST_MS} THEN ${KIND.tooEarly}
       WHEN ms > ${Math.min(...times) + FUTURE_MS} AND ms > ${modified} + ${FUTURE_MS} THEN ${KIND.tooLate}
       WHEN kind = ${KIND.failure} OR kind = ${KIND.outcomeUnknown} THEN kind
-      WHEN ${IS_MACHINE} THEN if(${isBorrowed}, kind, ${KIND.machine})
+      WHEN ${IS_MACHINE} THEN ${event.address ? `if(${isBorrowed}, kind, ${KIND.machine})` : KIND.machine}
       WHEN kind > ${LAST_MOVEMENT} THEN kind
       WHEN ${isEmpty('"user"')} THEN ${KIND.noUser}
       WHEN ${isEmpty('dst')} THEN ${KIND.noDst}
