@@ -63,6 +63,9 @@ export class FolderStore implements Store {
     try {
       if (typeof body === 'object' && 'file' in body) fs.copyFileSync(body.file, draft);
       else fs.writeFileSync(draft, body);
+      // Inodes are reused and the kernel's clock ticks coarsely, so a finer time keeps quick rewrites apart.
+      const nowSeconds = (performance.timeOrigin + performance.now()) / 1000;
+      fs.utimesSync(draft, nowSeconds, nowSeconds);
       return await locked(path, () => {
         const current = this.#stats(key);
         if (condition && condition.version !== (current && versionOf(current))) throw new WriteConflict(path);
@@ -76,7 +79,10 @@ export class FolderStore implements Store {
   }
 
   async remove(key: string): Promise<void> {
+    if (!this.#stats(key)) return;
     fs.rmSync(this.address(key), { force: true });
+    // Empty folders would pile up with every run, and slow every listing.
+    for (let folder = dirname(key); folder !== '.' && removedIfEmpty(this.address(folder)); ) folder = dirname(folder);
   }
 
   #stats(key: string): fs.BigIntStats | undefined {
@@ -106,6 +112,15 @@ function createdNew(path: string): boolean {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
     throw error;
+  }
+}
+
+function removedIfEmpty(folder: string): boolean {
+  try {
+    fs.rmdirSync(folder);
+    return true;
+  } catch {
+    return false;
   }
 }
 
