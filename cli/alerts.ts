@@ -1,18 +1,16 @@
 import { Command, Option } from 'commander';
 import type { Warehouse } from '../shared/store/day-table.ts';
 import { counted } from '../shared/text/phrases.ts';
-import { formatDay, parseDay } from '../shared/time/days.ts';
+import { type DayRange, daysWithin, formatDay, parseDay } from '../shared/time/days.ts';
 import { type ListedAlert, onShelf, type Shelf } from '../shared/triage/shelves.ts';
 import { involves, type Subject } from '../shared/triage/subject.ts';
 import { UNREVIEWED, VERDICT_CLASSES } from '../shared/triage/verdict-classes.ts';
 import { dayArgument, formatOption, storeOption } from './options.ts';
 import { print, printJsonLines, warn } from './output.ts';
 
-interface AlertsOptions extends Subject {
+interface AlertsOptions extends Subject, DayRange {
   store: string;
   format: 'table' | 'jsonl' | 'csv' | 'ocsf';
-  from?: string;
-  to?: string;
   verdict?: string[];
   nearMisses?: true;
   suppressed?: true;
@@ -40,8 +38,8 @@ export const alertsCommand = new Command('alerts')
 
 async function listAlerts(warehouse: Warehouse, options: AlertsOptions): Promise<void> {
   const { readReviewed, shelvedDays } = await import('../shared/pipeline/triage/reviewed-alerts.ts');
-  const { from = '', to, verdict } = options;
-  const days = (await shelvedDays(warehouse)).filter((day) => from <= formatDay(day) && formatDay(day) <= (to ?? '~'));
+  const { verdict } = options;
+  const days = daysWithin(await shelvedDays(warehouse), options);
   const shelf = shelfAskedFor(options);
   const inFull = shelf === 'near-misses' || shelf === 'retired' ? days : [];
   const matching = (await readReviewed(warehouse, days, { inFull })).filter(
@@ -73,13 +71,14 @@ async function whyEmpty(warehouse: Warehouse, options: AlertsOptions, shelf: She
   const { loginsTable } = await import('../shared/pipeline/tables.ts');
   const { stateOf } = await import('../shared/pipeline/triage/day-in-question.ts');
   const { describeReadiness } = await import('../shared/triage/readiness.ts');
-  const { from, to, account, host, verdict } = options;
+  const { to, account, host, verdict } = options;
   const head = await readHead(warehouse.store);
   const unready = describeReadiness(head.learnedDays);
   if (unready) return unready;
-  const days = (await loginsTable.days(warehouse.store)).map(formatDay);
-  const asked = days.filter((day) => (from ?? day) <= day && day <= (to ?? day));
-  if (asked.length === 0) return `No data for those days. The store has logins from ${days[0]} to ${days.at(-1)}.`;
+  const days = await loginsTable.days(warehouse.store);
+  const asked = daysWithin(days, options).map(formatDay);
+  const dates = days.map(formatDay);
+  if (asked.length === 0) return `No data for those days. The store has logins from ${dates[0]} to ${dates.at(-1)}.`;
   const last = asked[asked.length - 1];
   if (to && (await stateOf(warehouse, parseDay(last))) === 'learning')
     return `Still learning on ${last}: logins were not judged yet.`;

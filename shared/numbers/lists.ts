@@ -38,3 +38,12 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
   }
   return groups;
 }
+
+/** What is in one list and not in the other, going by its JSON. */
+export function differing<T>(some: readonly T[], others: readonly T[]): T[] {
+  const missingFrom = (list: readonly T[], candidates: readonly T[]): T[] => {
+    const known = new Set(list.map((item) => JSON.stringify(item)));
+    return candidates.filter((item) => !known.has(JSON.stringify(item)));
+  };
+  return [...missingFrom(some, others), ...missingFrom(others, some)];
+}

@@ -3,13 +3,12 @@ import { Sql } from '../sql/sql.ts';
 import { readDocument } from '../store/documents.ts';
 import { fenced } from '../store/lease.ts';
 import { openStore } from '../store/open-store.ts';
-import type { Store } from '../store/store.ts';
 import { compactTime } from '../time/days.ts';
-import { type Config, type ConfigInput, parseConfig } from './config.ts';
+import { type ConfigInput, parseConfig } from './config.ts';
 import { readHead } from './head.ts';
 import { localRequest, type RunPlaces } from './local-request.ts';
 import { withLease } from './process-lease.ts';
-import { type Run, type RunRequest, runRequestSchema } from './run.ts';
+import { type Run, runRequestSchema } from './run.ts';
 import { fansOut, type Stage } from './stage.ts';
 import { STAGES } from './stages.ts';
 import { type RunSummary, summaryKey } from './summary.ts';
@@ -20,21 +19,15 @@ export interface RunOptions extends RunPlaces {
   progress?(text: string): void;
 }
 
-/** Reads new logs and writes alerts to the store, as `hoptrace run` does. */
-export async function runPipeline({ config = {}, progress, ...places }: RunOptions): Promise<RunSummary> {
+/** Reads new logs and writes alerts to the store, as `hoptrace run` does: it walks the stage list in this process. */
+export async function runPipeline({
+  config: given = {},
+  progress = () => {},
+  ...places
+}: RunOptions): Promise<RunSummary> {
   const request = runRequestSchema.parse(await localRequest(places));
-  return runLocally({ store: await openStore(places.store), request, config: parseConfig(config), progress });
-}
-
-interface LocalRun {
-  store: Store;
-  request: RunRequest;
-  config: Config;
-  progress?(text: string): void;
-}
-
-/** Walks the stage list in this process. Items run one at a time, since DuckDB already uses every core. */
-export async function runLocally({ store, request, config, progress = () => {} }: LocalRun): Promise<RunSummary> {
+  const store = await openStore(places.store);
+  const config = parseConfig(given);
   const id = `${compactTime(Date.now())}-${randomBytes(3).toString('hex')}`;
   // A store of a later format must be refused before anything is written to it.
   await readHead(store);
@@ -48,6 +41,7 @@ export async function runLocally({ store, request, config, progress = () => {} }
   );
 }
 
+/** Items run one at a time, and share DuckDB's threads. */
 async function runStage(stage: Stage, run: Run): Promise<void> {
   if (!fansOut(stage)) {
     do run.progress(stage.name);

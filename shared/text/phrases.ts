@@ -1,3 +1,5 @@
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../time/days.ts';
+
 export function formatCount(count: number): string {
   return count.toLocaleString('en-US');
 }
@@ -19,9 +21,9 @@ export function compareText(a: string, b: string): number {
 }
 
 const UNITS: [name: string, ms: number][] = [
-  ['day', 86_400_000],
-  ['hour', 3_600_000],
-  ['minute', 60_000],
+  ['day', DAY_MS],
+  ['hour', HOUR_MS],
+  ['minute', MINUTE_MS],
 ];
 
 /** "40 seconds", "12 minutes", "26 hours": the largest unit that there are at least two of. */

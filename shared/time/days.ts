@@ -32,6 +32,19 @@ export function dayRange(first: Day, last: Day): Day[] {
   return Array.from({ length: Math.max(0, last - first + 1) }, (_, offset) => first + offset);
 }
 
+/** Days as YYYY-MM-DD. Both ends are included, and either may be left open. */
+export interface DayRange {
+  from?: string;
+  to?: string;
+}
+
+export function daysWithin(days: readonly Day[], { from, to }: DayRange): Day[] {
+  return days.filter((day) => {
+    const date = formatDay(day);
+    return (from ?? date) <= date && date <= (to ?? date);
+  });
+}
+
 /** Each day once, oldest first. */
 export function sortedDays(days: Iterable<Day>): Day[] {
   return [...new Set(days)].sort((a, b) => a - b);

@@ -4,5 +4,3 @@ export const triageSettingsSchema = z.strictObject({
   /** Whether verdicts may re-rank later alerts, where validation shows a gain. */
   learnFromVerdicts: z.boolean().default(true),
 });
-
-export type TriageSettings = z.infer<typeof triageSettingsSchema>;

@@ -1,4 +1,5 @@
 import type { Id, Step } from '../../paths/login.ts';
+import { DAY_MS } from '../../time/days.ts';
 
 /**
  * The paths that share the logins from a changepoint on, and differ only in what caused it. A busy server gives each
@@ -23,7 +24,7 @@ export interface Path extends Omit<Switch, 'causes'> {
 }
 
 /** The longest that a session lasts, and so the longest gap between a login and its cause. */
-export const SESSION_MS = 24 * 60 * 60 * 1000;
+export const SESSION_MS = DAY_MS;
 
 export function lastStep({ steps }: Pick<Switch, 'steps'>): Step {
   return steps[steps.length - 1];

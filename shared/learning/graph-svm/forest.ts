@@ -1,3 +1,4 @@
+import { sum } from '../../numbers/lists.ts';
 import type { Random } from '../../numbers/random.ts';
 import { indices, type Matrix, zeros } from './matrix.ts';
 import { type Example, FOLDS, type Opinion } from './opinion.ts';
@@ -55,7 +56,7 @@ export function forestOpinion(points: Matrix, examples: Example[], classCount: n
       );
     }
   }
-  const total = importance.reduce((a, b) => a + b);
+  const total = sum(importance);
   return { votes, heldOut, importance: importance.map((gain) => gain / total) };
 }
 

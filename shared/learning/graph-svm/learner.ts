@@ -1,4 +1,5 @@
 import { UserError } from '../../errors.ts';
+import { sum } from '../../numbers/lists.ts';
 import { Random } from '../../numbers/random.ts';
 import { EVERY_PART, infer, type Parts } from './inference.ts';
 import { argMax, dotProducts, indices, listsOf, type Matrix, matrixOf, pickRows, rowOf, zeros } from './matrix.ts';
@@ -119,5 +120,5 @@ function costsOf(classes: Int32Array, confidence: Float32Array, classCount: numb
 function kernelGamma(points: Matrix, random: Random): number {
   const sample = pickRows(points, random.shuffle(indices(points.rows)).subarray(0, 1000));
   const { squaredDistances } = nearestNeighbours(sample, 5, random);
-  return Math.min(MOST_GAMMA, (0.5 * squaredDistances.length) / squaredDistances.reduce((a, b) => a + b));
+  return Math.min(MOST_GAMMA, (0.5 * squaredDistances.length) / sum(squaredDistances));
 }

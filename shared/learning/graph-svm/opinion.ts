@@ -1,3 +1,4 @@
+import { sum } from '../../numbers/lists.ts';
 import type { Random } from '../../numbers/random.ts';
 import { indices, type Matrix, zeros } from './matrix.ts';
 
@@ -50,7 +51,7 @@ export function bestShare(a: Opinion, b: Opinion, examples: readonly Example[]):
     }, 0),
   );
   const weights = fits.map((fit) => Math.exp(fit - Math.max(...fits)));
-  return weights.reduce((total, weight, at) => total + weight * SHARES[at], 0) / weights.reduce((x, y) => x + y);
+  return weights.reduce((total, weight, at) => total + weight * SHARES[at], 0) / sum(weights);
 }
 
 /** Probabilities after each class has become `factors` times as likely. */

@@ -63,7 +63,7 @@ export function whitenedMetric({ points, axes }: Space): Float64Array {
 /** A metric that favours the axes that told the labels apart. The higher the power, the more so. */
 export function learnedMetric(importance: Float64Array, power: number): Float64Array {
   const weights = importance.map((value) => value ** power);
-  const total = weights.reduce((a, b) => a + b);
+  const total = sum(weights);
   return weights.map((weight) => weight / total);
 }
 

@@ -1,4 +1,5 @@
 import { DAYS_WATCHED, type Response, type Step, stepAfter } from '../../defence/incident/experience.ts';
+import { differing } from '../../numbers/lists.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import type { Store } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
@@ -92,9 +93,5 @@ async function followUp(run: Run, responses: readonly Response[], loggedDays: re
 
 /** The earliest day of any step that is in one list and not in the other. */
 function firstDayApart(some: readonly Step[], others: readonly Step[]): Day {
-  const [first, second] = [some, others].map((steps) => new Set(steps.map((step) => JSON.stringify(step))));
-  const apart = [...some, ...others].filter(
-    (step) => first.has(JSON.stringify(step)) !== second.has(JSON.stringify(step)),
-  );
-  return sortedDays(apart.map(({ day }) => day))[0] ?? Number.POSITIVE_INFINITY;
+  return sortedDays(differing(some, others).map(({ day }) => day))[0] ?? Number.POSITIVE_INFINITY;
 }

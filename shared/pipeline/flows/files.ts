@@ -1,15 +1,12 @@
-import pMap from 'p-map';
 import { UserError } from '../../errors.ts';
 import { FlowSampler, type Sample } from '../../flows/sampler.ts';
 import type { FlowTable } from '../../ingest/flows/format.ts';
 import { readLabels } from '../../ingest/flows/labels.ts';
 import { openFlows } from '../../ingest/flows/open-flows.ts';
-import type { InputFile } from '../../ingest/input-file.ts';
 import { batches } from '../../numbers/lists.ts';
 import type { Sql } from '../../sql/sql.ts';
-import { STORE_CONCURRENCY } from '../../store/store.ts';
 import type { Config } from '../config.ts';
-import { fetchInput, type Input, listInputs } from '../inputs/inputs.ts';
+import { fetchInputs, type Input, listInputs } from '../inputs/inputs.ts';
 import { mustExist } from '../local-request.ts';
 
 export const FLOW_BATCH = { maxItems: 1000, maxWeight: 128 * 2 ** 20, weightOf: (input: Input): number => input.bytes };
@@ -34,7 +31,7 @@ export class FlowFiles {
     let tablesRead = 0;
     for (const inputs of batches(await filesAt(this.#addresses, except), FLOW_BATCH)) {
       await sql.inFolder(async (folder) => {
-        const files = await fetchAll(inputs, folder);
+        const files = await fetchInputs(inputs, folder);
         const { tables, problems } = await openFlows(sql, files, this.#config.input, false);
         this.faults.push(...problems.values(), ...tables.flatMap(({ faults }) => faults));
         for (const table of tables) await work(table);
@@ -60,16 +57,12 @@ export function fetchLabels(sql: Sql, inputs: readonly Input[]): Promise<Map<str
   return sql.inFolder(async (folder) =>
     readLabels(
       sql,
-      await fetchAll(
+      await fetchInputs(
         inputs.filter(({ bytes }) => bytes > 0),
         folder,
       ),
     ),
   );
-}
-
-function fetchAll(inputs: readonly Input[], folder: string): Promise<InputFile[]> {
-  return pMap(inputs, (input) => fetchInput(input, folder), { concurrency: STORE_CONCURRENCY });
 }
 
 async function filesAt(addresses: readonly string[], except: readonly string[] = []): Promise<Input[]> {

@@ -2,12 +2,7 @@ import pMap from 'p-map';
 import { isS3 } from '../../store/open-store.ts';
 import type { S3Store } from '../../store/s3-store.ts';
 import { STORE_CONCURRENCY, type Store, type StoredObject } from '../../store/store.ts';
-
-/** Days as YYYY-MM-DD, both included. */
-export interface DateRange {
-  from?: string;
-  to?: string;
-}
+import type { DayRange } from '../../time/days.ts';
 
 const YEAR = '(20\\d\\d)';
 const MONTH = '(0[1-9]|1[0-2])';
@@ -26,7 +21,7 @@ const SPELLINGS = [
 const MOST_UNDATED_FOLDERS = 100;
 
 /** The objects under a prefix whose keys carry no date, or one in the range. S3 is not asked about other dates. */
-export async function listDated(store: Store, root: string, range: DateRange): Promise<StoredObject[]> {
+export async function listDated(store: Store, root: string, range: DayRange): Promise<StoredObject[]> {
   if (!range.from && !range.to) return store.list(root);
   const dateOf = (key: string): string => dateInKey(key.slice(root.length));
   const isWanted = (key: string): boolean => overlaps(dateOf(key), range);
@@ -52,6 +47,6 @@ export function dateInKey(key: string): string {
   return '';
 }
 
-function overlaps(date: string, { from = date, to = date }: DateRange): boolean {
+function overlaps(date: string, { from = date, to = date }: DayRange): boolean {
   return date >= from.slice(0, date.length) && date <= to.slice(0, date.length);
 }

@@ -4,9 +4,10 @@ import type { InputFile } from '../../ingest/observe.ts';
 import { isS3, openStore } from '../../store/open-store.ts';
 import { STORE_CONCURRENCY, type Store, type StoredObject } from '../../store/store.ts';
 import { compareText } from '../../text/phrases.ts';
+import type { DayRange } from '../../time/days.ts';
 import { HEAD_KEY } from '../head.ts';
 import type { RunRequest } from '../run.ts';
-import { type DateRange, listDated } from './dated-keys.ts';
+import { listDated } from './dated-keys.ts';
 
 /** One version of one input file. Inputs are only ever read. */
 export interface Input {
@@ -45,6 +46,10 @@ export async function fetchInput({ name, modifiedMs }: Input, folder: string): P
   return { name, modifiedMs, path: await store.localFile(key, folder) };
 }
 
+export function fetchInputs(inputs: readonly Input[], folder: string): Promise<InputFile[]> {
+  return pMap(inputs, (input) => fetchInput(input, folder), { concurrency: 8 });
+}
+
 /** The address in full, with no trailing separator. */
 export function absolute(address: string): string {
   return isS3(address) ? address.replace(/\/+$/, '') : resolve(address);
@@ -55,7 +60,7 @@ export function isWithin(address: string, folder: string): boolean {
   return address === folder || address.startsWith(folder + (isS3(folder) ? '/' : sep));
 }
 
-async function listAddress(address: string, dates: DateRange): Promise<Input[]> {
+async function listAddress(address: string, dates: DayRange): Promise<Input[]> {
   const { store, key } = await locate(absolute(address));
   // A role that may read only `logs/*` is refused even a look at `logs`.
   const file = key && !address.endsWith('/') ? await store.stat(key) : undefined;

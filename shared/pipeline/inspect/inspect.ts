@@ -1,15 +1,13 @@
-import pMap from 'p-map';
 import { UserError } from '../../errors.ts';
 import { resolveLogins } from '../../identity/resolve.ts';
 import { type Funnel, mergeTallies, type Tally } from '../../ingest/funnel.ts';
-import type { InputFile } from '../../ingest/input-file.ts';
 import { observe, type Reading } from '../../ingest/observe.ts';
 import { readInventory } from '../../ingest/read-inventory.ts';
 import { sum } from '../../numbers/lists.ts';
 import { Sql } from '../../sql/sql.ts';
 import { DAY_MS, type Day } from '../../time/days.ts';
 import type { Config } from '../config.ts';
-import { absolute, fetchInput, type Input, isWithin, listInputs } from '../inputs/inputs.ts';
+import { absolute, fetchInputs, type Input, isWithin, listInputs } from '../inputs/inputs.ts';
 import { mustExist } from '../local-request.ts';
 
 export interface InspectRequest {
@@ -43,10 +41,12 @@ export async function inspect({ logs, inventory, config, printLogins }: InspectR
   if (inputs.length === 0) throw new UserError(`There is no log at ${logs.join(', ')}. Check the path.`);
   return Sql.using((sql) =>
     sql.inFolder(async (folder) => {
-      const fetch = (some: Input[]): Promise<InputFile[]> =>
-        pMap(some, (input) => fetchInput(input, folder), { concurrency: 8 });
-      const given = await readInventory(sql, await fetch(everything.filter(isInventory)), config.identity);
-      const files = await fetch(inputs);
+      const given = await readInventory(
+        sql,
+        await fetchInputs(everything.filter(isInventory), folder),
+        config.identity,
+      );
+      const files = await fetchInputs(inputs, folder);
       const readings = await observe(sql, files, config.input);
       const days = await sql.rows<{ day: Day }>(
         `SELECT DISTINCT (epoch_ms(time) // ${DAY_MS})::INTEGER AS day FROM observations`,

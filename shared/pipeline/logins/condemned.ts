@@ -1,3 +1,4 @@
+import { differing } from '../../numbers/lists.ts';
 import { type DayLogins, type Login, NOBODY } from '../../paths/login.ts';
 import type { Names } from '../../paths/names.ts';
 import { TupleIndex } from '../../paths/tuple-index.ts';
@@ -12,7 +13,7 @@ const CONDEMNED_KEY = 'settings/condemned-logins.json';
 /** Sets which logins analysts have judged malicious. Scoring is redone from the first day on which that changes. */
 export async function condemnLogins(run: Run, logins: readonly Login[]): Promise<void> {
   const before = await condemnedLogins(run.store);
-  const changed = [...without(logins, before), ...without(before, logins)];
+  const changed = differing(before, logins);
   if (changed.length === 0) return;
   const [scoreFrom] = sortedDays(changed.map(({ timeMs }) => dayOf(timeMs)));
   await updateHead(run, ({ backlog }) => ({ backlog: widenBacklog(backlog, { scoreFrom }) }));
@@ -34,10 +35,4 @@ export function flagCondemned(logins: DayLogins, condemned: readonly Login[], { 
   for (let at = 0; at < logins.timeMs.length; at++) {
     logins.condemned[at] = Number(edges.find(logins.user[at], logins.src[at], logins.dst[at]) >= 0);
   }
-}
-
-function without(logins: readonly Login[], others: readonly Login[]): Login[] {
-  const keyOf = ({ timeMs, user, src, dst }: Login): string => JSON.stringify([timeMs, user, src, dst]);
-  const known = new Set(others.map(keyOf));
-  return logins.filter((login) => !known.has(keyOf(login)));
 }

@@ -5,7 +5,7 @@ import { writeDocument } from '../../store/documents.ts';
 import { digest } from '../../text/digest.ts';
 import { parseDay } from '../../time/days.ts';
 import { type Backlog, type Head, readHead, updateHead, widenBacklog } from '../head.ts';
-import { fetchInput, listInputs } from '../inputs/inputs.ts';
+import { fetchInputs, listInputs } from '../inputs/inputs.ts';
 import { observedDays } from '../logins/observations.ts';
 import { remark } from '../remarks.ts';
 import type { Run } from '../run.ts';
@@ -36,9 +36,7 @@ export const prepareStage: SerialStage = {
 async function currentInventory({ store, sql, config, request }: Run): Promise<Inventory> {
   if (request.inventory === undefined) return givenInventory(store);
   const inputs = await listInputs([request.inventory]);
-  return sql.inFolder(async (folder) =>
-    readInventory(sql, await Promise.all(inputs.map((input) => fetchInput(input, folder))), config.identity),
-  );
+  return sql.inFolder(async (folder) => readInventory(sql, await fetchInputs(inputs, folder), config.identity));
 }
 
 function fingerprints({ config }: Run, inventory: Inventory): Settings {

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { UserError } from '../../errors.ts';
+import { differing } from '../../numbers/lists.ts';
 import type { Login } from '../../paths/login.ts';
 import { counted } from '../../text/phrases.ts';
 import { formatDay } from '../../time/days.ts';
@@ -80,15 +81,6 @@ function changedSpans(before: Decisions, now: Decisions): Span[] {
     ...judged.map((day) => ({ from: day })),
     ...differing(standingSuppressions(before.suppressions), standingSuppressions(now.suppressions)),
   ];
-}
-
-/** What is in one list and not in the other. */
-function differing<T>(some: readonly T[], others: readonly T[]): T[] {
-  const missingFrom = (list: readonly T[], candidates: readonly T[]): T[] => {
-    const known = new Set(list.map((item) => JSON.stringify(item)));
-    return candidates.filter((item) => !known.has(JSON.stringify(item)));
-  };
-  return [...missingFrom(some, others), ...missingFrom(others, some)];
 }
 
 function maliciousLogins({ verdicts }: Decisions): Login[] {

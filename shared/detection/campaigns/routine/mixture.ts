@@ -1,3 +1,4 @@
+import { sum } from '../../../numbers/lists.ts';
 import { fade } from '../history/table.ts';
 
 const PRIOR_LOGINS = 0.3;
@@ -54,7 +55,7 @@ export class Mixture {
     const { length } = this.guesses;
     for (let first = 0; first < this.#weights.length; first += length) {
       const logins = this.#explained.subarray(first, first + length).map((explained) => explained + PRIOR_LOGINS);
-      const total = logins.reduce((a, b) => a + b);
+      const total = sum(logins);
       this.#weights.set(
         logins.map((explained) => explained / total),
         first,

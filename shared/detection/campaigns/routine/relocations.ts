@@ -1,3 +1,4 @@
+import { sum } from '../../../numbers/lists.ts';
 import type { Id } from '../../../paths/login.ts';
 import { DAY_MS } from '../../../time/days.ts';
 import { YOUNG_MS } from '../history/census.ts';
@@ -51,5 +52,5 @@ function movesOf({ logins, edge, echo, habits, census }: Today): { moves: Map<Id
       hasMoved[account] = 1;
     }
   }
-  return { moves, atWork: isAtWork.reduce((a, b) => a + b, 0) };
+  return { moves, atWork: sum(isAtWork) };
 }
