@@ -1,5 +1,5 @@
 import { classify, UNLABELLED } from '../learning/graph-svm/learner.ts';
-import { pickRows } from '../learning/graph-svm/matrix.ts';
+import { pickRows } from '../learning/matrix.ts';
 import { groupBy, sum } from '../numbers/lists.ts';
 import type { FlowModel, TrainedFlows } from './model.ts';
 import type { Sample } from './sampler.ts';

@@ -1,6 +1,6 @@
 import { UserError } from '../errors.ts';
 import { fieldKey } from '../ingest/fields.ts';
-import { indices, type Matrix, pickRows, rowOf, transpose } from '../learning/graph-svm/matrix.ts';
+import { indices, type Matrix, pickRows, rowOf, transpose } from '../learning/matrix.ts';
 import type { FlowSettings } from './settings.ts';
 
 /** Says who talked, when, or what the answer is, rather than how the flow behaved. Tested on lower-case words. */

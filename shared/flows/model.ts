@@ -1,6 +1,6 @@
 import { UserError } from '../errors.ts';
 import { classify, type GraphSvm, train } from '../learning/graph-svm/learner.ts';
-import type { Matrix } from '../learning/graph-svm/matrix.ts';
+import type { Matrix } from '../learning/matrix.ts';
 import { digest } from '../text/digest.ts';
 import { type ClassQuality, estimateQuality } from './quality.ts';
 

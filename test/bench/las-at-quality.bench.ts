@@ -1,7 +1,7 @@
-import { indices, matrixOf } from '../../shared/learning/graph-svm/matrix.ts';
 import { evade } from '../../shared/learning/las-at/evasion.ts';
 import { boxThreat } from '../../shared/learning/las-at/threat.ts';
 import { continueTraining, meanStrategies, startTraining } from '../../shared/learning/las-at/training.ts';
+import { indices, matrixOf } from '../../shared/learning/matrix.ts';
 import { literal } from '../../shared/sql/quote.ts';
 import { Sql } from '../../shared/sql/sql.ts';
 import { referencePath } from '../support/reference.ts';

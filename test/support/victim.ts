@@ -1,8 +1,8 @@
-import { indices, pickRows, rowOf } from '../../shared/learning/graph-svm/matrix.ts';
 import type { Victim } from '../../shared/learning/las-at/evasion.ts';
 import { logProbabilities, type Network } from '../../shared/learning/las-at/network.ts';
 import { lossSlopes } from '../../shared/learning/las-at/pgd.ts';
 import { type Task, targetsOf } from '../../shared/learning/las-at/task.ts';
+import { indices, pickRows, rowOf } from '../../shared/learning/matrix.ts';
 
 /** The strategy that makes adversarial training ordinary training. */
 export const NO_ATTACK = { radius: 0, step: 0, steps: 0 };

@@ -1,6 +1,6 @@
 import { UserError } from '../../errors.ts';
-import { type Matrix, rowOf, zeros } from '../../learning/graph-svm/matrix.ts';
 import type { Threat } from '../../learning/las-at/threat.ts';
+import { type Matrix, rowOf, zeros } from '../../learning/matrix.ts';
 import { listed } from '../../text/phrases.ts';
 import { GAPS, type Layout, layoutOf, PACKETS, SIZE } from './layout.ts';
 import type { Budget } from './settings.ts';

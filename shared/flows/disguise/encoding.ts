@@ -1,5 +1,5 @@
-import { type Matrix, zeros } from '../../learning/graph-svm/matrix.ts';
 import type { Threat } from '../../learning/las-at/threat.ts';
+import { type Matrix, zeros } from '../../learning/matrix.ts';
 import { sum } from '../../numbers/lists.ts';
 
 /**

@@ -1,7 +1,7 @@
 import { classify } from '../../learning/graph-svm/learner.ts';
-import { indices, type Matrix, rowOf } from '../../learning/graph-svm/matrix.ts';
 import { logProbabilities, type Network } from '../../learning/las-at/network.ts';
 import type { Strategy } from '../../learning/las-at/pgd.ts';
+import { indices, type Matrix, rowOf } from '../../learning/matrix.ts';
 import { type FlowModel, isP2p } from '../model.ts';
 import { type Encoding, encode } from './encoding.ts';
 

@@ -1,9 +1,9 @@
 import { UserError } from '../../errors.ts';
 import { UNLABELLED } from '../../learning/graph-svm/learner.ts';
-import { indices, type Matrix, pickRows, rowOf } from '../../learning/graph-svm/matrix.ts';
 import type { Task } from '../../learning/las-at/task.ts';
 import type { Threat } from '../../learning/las-at/threat.ts';
 import { meanStrategies, type Plan, type Training } from '../../learning/las-at/training.ts';
+import { indices, type Matrix, pickRows, rowOf } from '../../learning/matrix.ts';
 import { counted, listed } from '../../text/phrases.ts';
 import { FLOW_SEED, type FlowModel, isP2p, type PropagatedSet } from '../model.ts';
 import { disguiseThreat } from './disguise.ts';

@@ -1,6 +1,6 @@
 import duckdb from '@duckdb/node-bindings';
 import { UserError } from '../../errors.ts';
-import { type Matrix, zeros } from '../../learning/graph-svm/matrix.ts';
+import { type Matrix, zeros } from '../../learning/matrix.ts';
 import { identifier } from '../../sql/quote.ts';
 import type { Sql } from '../../sql/sql.ts';
 import { listed } from '../../text/phrases.ts';

@@ -1,4 +1,4 @@
-import { indices, type Matrix, pickRows, squaredDistance } from './matrix.ts';
+import { indices, type Matrix, pickRows, squaredDistance } from '../matrix.ts';
 
 export interface DistinctRows {
   points: Matrix;

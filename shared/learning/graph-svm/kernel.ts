@@ -1,4 +1,4 @@
-import { type Matrix, squaredDistance } from './matrix.ts';
+import { type Matrix, squaredDistance } from '../matrix.ts';
 
 /** Beyond this exponent the kernel is under 1e-5, and counts as 0. */
 const NEGLIGIBLE = 12;

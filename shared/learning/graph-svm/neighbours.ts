@@ -1,5 +1,5 @@
 import type { Random } from '../../numbers/random.ts';
-import { indices, type Matrix, squaredDistance } from './matrix.ts';
+import { indices, type Matrix, squaredDistance } from '../matrix.ts';
 import { partition } from './partition.ts';
 
 /** Each row's `count` nearest other rows, nearest first. */

@@ -1,5 +1,5 @@
 import type { Random } from '../../numbers/random.ts';
-import { type Matrix, squaredDistance } from './matrix.ts';
+import { type Matrix, squaredDistance } from '../matrix.ts';
 
 /** Reorders `rows` into cells of at most `size` and at least half that, halving along the line between two points. */
 export function partition(points: Matrix, rows: Int32Array, size: number, random: Random): Int32Array[] {

@@ -1,4 +1,4 @@
-import { type Matrix, zeros } from './matrix.ts';
+import { type Matrix, zeros } from '../matrix.ts';
 
 /** How to standardise one column's logarithm. Values beyond those seen in training count as the nearest seen. */
 export interface ColumnScaling {

@@ -1,6 +1,6 @@
 import { Random } from '../../numbers/random.ts';
+import { argMax, indices, type Matrix, pickRows, rowOf, squaredDistance, zeros } from '../matrix.ts';
 import { EVERY_PART, infer } from './inference.ts';
-import { argMax, indices, type Matrix, pickRows, rowOf, squaredDistance, zeros } from './matrix.ts';
 import { examplesOf } from './opinion.ts';
 import { pointsIn, spaceOf, whitenedMetric } from './space.ts';
 

@@ -1,6 +1,6 @@
 import type { Random } from '../../numbers/random.ts';
+import { indices, listsOf, type Matrix, matrixOf, pickRows } from '../matrix.ts';
 import { kernelRows, kernelSums } from './kernel.ts';
-import { indices, listsOf, type Matrix, matrixOf, pickRows } from './matrix.ts';
 import { solveDual } from './smo.ts';
 
 /** A two-class SVM with the kernel exp(-gamma d²). */

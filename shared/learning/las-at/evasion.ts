@@ -1,5 +1,5 @@
 import { Random } from '../../numbers/random.ts';
-import { indices, type Matrix, pickRows, rowOf, zeros } from '../graph-svm/matrix.ts';
+import { indices, type Matrix, pickRows, rowOf, zeros } from '../matrix.ts';
 import { pgd, type Slopes, type Strategy } from './pgd.ts';
 import type { Knobs } from './threat.ts';
 

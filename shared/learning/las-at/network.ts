@@ -1,6 +1,6 @@
 import { grad, jit, nn, numpy as np } from '@jax-js/jax';
 import type { Random } from '../../numbers/random.ts';
-import { type Matrix, zeros } from '../graph-svm/matrix.ts';
+import { type Matrix, zeros } from '../matrix.ts';
 
 /** A ReLU perceptron whose outputs are split evenly among `heads` independent softmaxes. */
 export interface Network {

@@ -1,5 +1,5 @@
 import type { Random } from '../../numbers/random.ts';
-import { indices, type Matrix, pickRows, rowOf, zeros } from '../graph-svm/matrix.ts';
+import { indices, type Matrix, pickRows, rowOf, zeros } from '../matrix.ts';
 import { inputGradient, type Network } from './network.ts';
 import { clamp, type Knobs, type Threat } from './threat.ts';
 

@@ -1,6 +1,6 @@
 import { sum } from '../../numbers/lists.ts';
 import type { Random } from '../../numbers/random.ts';
-import { type Matrix, rowOf, zeros } from '../graph-svm/matrix.ts';
+import { type Matrix, rowOf, zeros } from '../matrix.ts';
 import { createNetwork, logProbabilities, type Network, weightGradient } from './network.ts';
 import type { Strategy } from './pgd.ts';
 

@@ -1,4 +1,4 @@
-import { type Matrix, pickRows, zeros } from '../graph-svm/matrix.ts';
+import { type Matrix, pickRows, zeros } from '../matrix.ts';
 import type { Threat } from './threat.ts';
 
 /** A labelled numeric table, and what an attacker can do to it. */

@@ -1,4 +1,4 @@
-import type { Matrix } from '../graph-svm/matrix.ts';
+import type { Matrix } from '../matrix.ts';
 
 /**
  * What an attacker can do to a row, as a set of knobs. A knob at 0 changes nothing, and at 1 spends the whole budget,

@@ -1,6 +1,6 @@
 import { sum } from '../../numbers/lists.ts';
 import { Random } from '../../numbers/random.ts';
-import { pickRows } from '../graph-svm/matrix.ts';
+import { pickRows } from '../matrix.ts';
 import { descend, type Learner, learnerOf } from './adam.ts';
 import { createNetwork, type Network, weightGradient } from './network.ts';
 import { lossSlopes, pgd, type Strategy } from './pgd.ts';

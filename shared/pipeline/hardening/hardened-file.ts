@@ -1,7 +1,7 @@
 import { UserError } from '../../errors.ts';
 import type { HardenedModel } from '../../flows/disguise/hardened.ts';
 import type { FlowModel } from '../../flows/model.ts';
-import type { Matrix } from '../../learning/graph-svm/matrix.ts';
+import type { Matrix } from '../../learning/matrix.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import type { ModelFolder } from '../flows/model-folder.ts';
 

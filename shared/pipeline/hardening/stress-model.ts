@@ -6,8 +6,8 @@ import { atMost, type KnownFlows, type StressResult, stress } from '../../flows/
 import { type FlowModel, isP2p, type TrainingSet } from '../../flows/model.ts';
 import { fieldKey } from '../../ingest/fields.ts';
 import { UNLABELLED } from '../../learning/graph-svm/learner.ts';
-import { indices, type Matrix, matrixOf, rowOf } from '../../learning/graph-svm/matrix.ts';
 import type { Strategy } from '../../learning/las-at/pgd.ts';
+import { indices, type Matrix, matrixOf, rowOf } from '../../learning/matrix.ts';
 import { listed } from '../../text/phrases.ts';
 
 export interface StressReport {

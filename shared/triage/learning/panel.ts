@@ -1,7 +1,7 @@
 import { EVERY_PART, type Parts } from '../../learning/graph-svm/inference.ts';
 import { classify, type GraphSvm, train, UNLABELLED } from '../../learning/graph-svm/learner.ts';
-import { type Matrix, matrixOf, rowOf, squaredDistance } from '../../learning/graph-svm/matrix.ts';
 import { type ColumnScaling, fitScaling, scale } from '../../learning/graph-svm/scaling.ts';
+import { type Matrix, matrixOf, rowOf, squaredDistance } from '../../learning/matrix.ts';
 import { sum } from '../../numbers/lists.ts';
 import type { Features } from './features.ts';
 

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { recognise } from '../../../shared/flows/disguise/columns.ts';
 import { disguiseThreat } from '../../../shared/flows/disguise/disguise.ts';
 import { encode, encoded, fitEncoding } from '../../../shared/flows/disguise/encoding.ts';
-import { matrixOf } from '../../../shared/learning/graph-svm/matrix.ts';
+import { matrixOf } from '../../../shared/learning/matrix.ts';
 import { sum } from '../../../shared/numbers/lists.ts';
 import { Random } from '../../../shared/numbers/random.ts';
 import { expectGradient, filled } from '../../learning/las-at/gradients.ts';

@@ -1,4 +1,4 @@
-import { matrixOf } from '../../../shared/learning/graph-svm/matrix.ts';
+import { matrixOf } from '../../../shared/learning/matrix.ts';
 import { Random } from '../../../shared/numbers/random.ts';
 
 /**

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { UserError } from '../../../shared/errors.ts';
 import { classify, train, UNLABELLED } from '../../../shared/learning/graph-svm/learner.ts';
-import { matrixOf } from '../../../shared/learning/graph-svm/matrix.ts';
 import { suggest } from '../../../shared/learning/graph-svm/suggestion.ts';
+import { matrixOf } from '../../../shared/learning/matrix.ts';
 import { Random } from '../../../shared/numbers/random.ts';
 
 /** Rows around each class's centre on a logarithmic scale, with `noise` columns that say nothing. */

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { kernelRows } from '../../../shared/learning/graph-svm/kernel.ts';
-import { matrixOf } from '../../../shared/learning/graph-svm/matrix.ts';
 import { solveDual } from '../../../shared/learning/graph-svm/smo.ts';
 import { decisionValues, fitSvm } from '../../../shared/learning/graph-svm/svm.ts';
+import { matrixOf } from '../../../shared/learning/matrix.ts';
 import { Random } from '../../../shared/numbers/random.ts';
 
 const pointsFrom = (first: number, count: number) =>

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { zeros } from '../../../shared/learning/graph-svm/matrix.ts';
+import { zeros } from '../../../shared/learning/matrix.ts';
 
 export function filled(rows: number, columns: number, draw: () => number) {
   const matrix = zeros(rows, columns);

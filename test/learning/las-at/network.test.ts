@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { pickRows, rowOf } from '../../../shared/learning/graph-svm/matrix.ts';
 import {
   createNetwork,
   inputGradient,
@@ -7,6 +6,7 @@ import {
   losses,
   weightGradient,
 } from '../../../shared/learning/las-at/network.ts';
+import { pickRows, rowOf } from '../../../shared/learning/matrix.ts';
 import { sum } from '../../../shared/numbers/lists.ts';
 import { Random } from '../../../shared/numbers/random.ts';
 import { expectGradient, filled } from './gradients.ts';

@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest';
-import { matrixOf } from '../../../shared/learning/graph-svm/matrix.ts';
 import { descend, learnerOf } from '../../../shared/learning/las-at/adam.ts';
 import { createNetwork, weightGradient } from '../../../shared/learning/las-at/network.ts';
 import { rewards } from '../../../shared/learning/las-at/reward.ts';
@@ -9,6 +8,7 @@ import {
   createStrategyNetwork,
   reinforceGradient,
 } from '../../../shared/learning/las-at/strategy.ts';
+import { matrixOf } from '../../../shared/learning/matrix.ts';
 import { Random } from '../../../shared/numbers/random.ts';
 
 it('turns logits (0, 0, 0), the second option and a reward of 2 into the ascent (-2/3, 4/3, -2/3)', () => {

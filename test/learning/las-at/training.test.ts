@@ -1,10 +1,10 @@
 import { deserialize, serialize } from 'node:v8';
 import { expect, it } from 'vitest';
-import { indices, matrixOf } from '../../../shared/learning/graph-svm/matrix.ts';
 import { evade, measuredSlopes } from '../../../shared/learning/las-at/evasion.ts';
 import { pgd } from '../../../shared/learning/las-at/pgd.ts';
 import { boxThreat } from '../../../shared/learning/las-at/threat.ts';
 import { continueTraining, meanStrategies, startTraining } from '../../../shared/learning/las-at/training.ts';
+import { indices, matrixOf } from '../../../shared/learning/matrix.ts';
 import { Random } from '../../../shared/numbers/random.ts';
 import { NO_ATTACK, networkVictim } from '../../support/victim.ts';
 
