@@ -1,4 +1,8 @@
-import { type Edge, Network } from '../../shared/defence/incident/network.ts';
+import type { Edge } from '../../shared/defence/incident/login-graph.ts';
+import { Network } from '../../shared/defence/incident/network.ts';
+import { survey } from '../../shared/defence/incident/survey.ts';
+import type { Inventory } from '../../shared/inventory/inventory.ts';
+import { NameTable } from '../../shared/paths/names.ts';
 import { simulateCompany } from '../../shared/simulation/company/index.ts';
 
 /** The login graph of one week at a simulated company. */
@@ -12,5 +16,13 @@ export function companyNetwork(people: number, seed: number) {
       edges.set(`${edge.user} ${edge.src} ${edge.dst}`, edge);
     });
   }
-  return new Network([...edges.values()], company.inventory);
+  return networkOf([...edges.values()], company.inventory);
+}
+
+export function networkOf(edges: Edge[], inventory: Inventory) {
+  const [accounts, hosts] = [new NameTable(), new NameTable()];
+  const user = Int32Array.from(edges, (edge) => accounts.intern(edge.user));
+  const src = Int32Array.from(edges, (edge) => hosts.intern(edge.src));
+  const dst = Int32Array.from(edges, (edge) => hosts.intern(edge.dst));
+  return new Network(survey({ accounts: accounts.all, hosts: hosts.all, user, src, dst }, inventory));
 }

@@ -6,7 +6,8 @@ import type { Action } from '../actions.ts';
 import type { DefenceSettings } from '../settings.ts';
 import { attackChance } from './attack-chance.ts';
 import { type Move, type Stage, sizeUp } from './incident.ts';
-import type { Edge, Network } from './network.ts';
+import type { Edge } from './login-graph.ts';
+import type { Network } from './network.ts';
 
 /** One line of the response journal. */
 export interface Response {

@@ -1,6 +1,7 @@
 import { sum } from '../../numbers/lists.ts';
 import type { Action } from '../actions.ts';
-import type { Edge, Network } from './network.ts';
+import type { Edge } from './login-graph.ts';
+import type { Network } from './network.ts';
 
 /** How far an incident has come, short of being contained. `exposed`: a stolen account can reach a critical host. */
 export const STAGES = ['foothold', 'spreading', 'exposed', 'critical'] as const;
@@ -57,8 +58,8 @@ export function sizeUp(network: Network, hops: readonly Edge[]): Incident {
       critical: critical.filter((host) => !held.has(host)).length,
     };
   };
-  const newest = network.host(lastHop.dst);
-  const other = network.furthestReaching([...stolen, ...newest.prizes], lastHop.user);
+  const withinGrasp = [...stolen, ...network.host(lastHop.dst).prizes];
+  const other = network.furthestReaching(withinGrasp.filter((account) => account !== lastHop.user));
 
   const holdsCritical = [...held].some((host) => network.isCritical(host));
   const isExposed = [...stolen].some((account) => network.account(account).critical.length > 0);
@@ -75,7 +76,7 @@ export function sizeUp(network: Network, hops: readonly Edge[]): Incident {
     // Whoever made the hop is disrupted too, if the alert is false, though the graph may not show them yet.
     disrupts: {
       watch: 0,
-      block: newest.peopleFrom.get(lastHop.src) ?? 1,
+      block: network.peopleOnRoute(lastHop.src, lastHop.dst) || 1,
       reset: network.account(lastHop.user).people,
       isolate: network.host(lastHop.src).people || 1,
     },

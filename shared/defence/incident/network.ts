@@ -1,12 +1,6 @@
-import type { Inventory } from '../../inventory/inventory.ts';
-import { groupBy } from '../../numbers/lists.ts';
-
-/** One account going from one host to another. */
-export interface Edge {
-  user: string;
-  src: string;
-  dst: string;
-}
+import { NameTable } from '../../paths/names.ts';
+import type { Edge } from './login-graph.ts';
+import { edgesOf, type Survey } from './survey.ts';
 
 /** What the login graph shows of one account. */
 interface AccountUse {
@@ -19,89 +13,75 @@ interface AccountUse {
 
 /** What the login graph shows of one host. */
 interface HostUse {
-  /** How many people use it, in all and by each source that they come from. */
+  /** How many people use it. */
   people: number;
-  peopleFrom: ReadonlyMap<string, number>;
   /** The two accounts used there that reach furthest, of which at least one is not the attacker's present one. */
   prizes: readonly string[];
 }
 
-/** An account of unknown kind that is used from more hosts than this is taken for a service. */
-const SERVICE_SOURCES = 10;
-
 /** A company's recent login graph, as both sides of an incident would size it up. Each answer is worked out once. */
 export class Network {
-  readonly edges: readonly Edge[];
-  readonly #byUser: Map<string, Edge[]>;
-  readonly #bySrc: Map<string, Edge[]>;
-  readonly #byDst: Map<string, Edge[]>;
-  readonly #critical: ReadonlySet<string>;
-  readonly #kinds: Map<string, string | undefined>;
+  readonly edgeCount: number;
+  readonly #survey: Survey;
+  readonly #accountIds: NameTable;
+  readonly #hostIds: NameTable;
   readonly #accounts = new Map<string, AccountUse>();
   readonly #hosts = new Map<string, HostUse>();
 
-  /** `edges` are distinct, and in a fixed order. */
-  constructor(edges: readonly Edge[], { hosts, accounts }: Inventory) {
-    this.edges = edges;
-    this.#byUser = groupBy(edges, ({ user }) => user);
-    this.#bySrc = groupBy(edges, ({ src }) => src);
-    this.#byDst = groupBy(edges, ({ dst }) => dst);
-    const vital = hosts.filter(({ critical, role }) => critical || role === 'domain-controller');
-    this.#critical = new Set(vital.map(({ host }) => host));
-    this.#kinds = new Map(accounts.map(({ account, kind }) => [account, kind]));
+  constructor(survey: Survey) {
+    this.edgeCount = survey.user.length;
+    this.#survey = survey;
+    this.#accountIds = new NameTable(survey.accounts);
+    this.#hostIds = new NameTable(survey.hosts);
+  }
+
+  edge(at: number): Edge {
+    const { accounts, hosts, user, src, dst } = this.#survey;
+    return { user: accounts[user[at]], src: hosts[src[at]], dst: hosts[dst[at]] };
   }
 
   isCritical(host: string): boolean {
-    return this.#critical.has(host);
+    return this.#survey.critical.has(host);
   }
 
   account(name: string): AccountUse {
     return remembered(this.#accounts, name, () => {
-      const edges = this.#byUser.get(name) ?? [];
-      const hosts = new Set(edges.map(({ dst }) => dst));
-      const sources = new Set(edges.map(({ src }) => src)).size;
-      const kind = this.#kinds.get(name);
-      // A service breaks wherever it runs, and each of those hosts has someone who must mend it.
-      const isService = kind ? kind === 'service' : sources > SERVICE_SOURCES;
+      const { byUser, people } = this.#survey;
+      const id = this.#accountIds.find(name);
+      const hosts = new Set(Array.from(edgesOf(byUser, id), (at) => this.edge(at).dst));
       const critical = [...hosts].filter((host) => this.isCritical(host));
-      return { hosts, critical, people: isService ? Math.max(1, sources) : 1 };
+      return { hosts, critical, people: id === undefined ? 1 : people[id] };
     });
   }
 
   host(name: string): HostUse {
     return remembered(this.#hosts, name, () => {
-      const users = new Set(this.#bySrc.get(name)?.map(({ user }) => user));
-      const peopleFrom = new Map<string, number>();
-      for (const { user, src } of this.#byDst.get(name) ?? []) {
-        users.add(user);
-        peopleFrom.set(src, (peopleFrom.get(src) ?? 0) + 1);
+      const { accounts, user, bySrc, byDst, reach } = this.#survey;
+      const users = new Set<number>();
+      for (const index of [bySrc, byDst]) {
+        for (const edge of edgesOf(index, this.#hostIds.find(name))) users.add(user[edge]);
       }
-      const best = this.furthestReaching(users);
-      const second = this.furthestReaching(users, best);
-      return { people: users.size, peopleFrom, prizes: [best, second].filter((user) => user !== undefined) };
+      const furthest = [...users].sort((a, b) => reach[b] - reach[a]).slice(0, 2);
+      return { people: users.size, prizes: furthest.map((id) => accounts[id]) };
     });
   }
 
-  /** The account that reaches the most critical hosts, and then the most hosts. */
-  furthestReaching(accounts: Iterable<string>, except?: string): string | undefined {
-    let best: string | undefined;
-    let most = -1;
-    for (const account of accounts) {
-      const { critical, hosts } = this.account(account);
-      const reach = critical.length * this.#byDst.size + hosts.size;
-      if (account === except || reach <= most) continue;
-      best = account;
-      most = reach;
-    }
-    return best;
+  /** How many accounts go from one host to another. */
+  peopleOnRoute(from: string, to: string): number {
+    const { bySrc, dst } = this.#survey;
+    const wanted = this.#hostIds.find(to);
+    return edgesOf(bySrc, this.#hostIds.find(from)).filter((edge) => dst[edge] === wanted).length;
+  }
+
+  /** The first of the accounts that reach the most critical hosts, and then the most hosts. */
+  furthestReaching(accounts: readonly string[]): string | undefined {
+    const reachOf = (account: string): number => this.#survey.reach[this.#accountIds.find(account) ?? -1] ?? 0;
+    return accounts.toSorted((a, b) => reachOf(b) - reachOf(a))[0];
   }
 }
 
 function remembered<Value>(known: Map<string, Value>, name: string, work: () => Value): Value {
-  let value = known.get(name);
-  if (value === undefined) {
-    value = work();
-    known.set(name, value);
-  }
+  const value = known.get(name) ?? work();
+  known.set(name, value);
   return value;
 }

@@ -23,7 +23,7 @@ const REAL_MOVES = MOVES.filter((move) => move !== 'wait');
 
 /** Plays attacks out on a company's own login graph, and sums up each stage. */
 export function rehearse(network: Network, settings: DefenceSettings, random: Random): Rehearsed[] {
-  const attacks = network.edges.length > 0 ? ATTACKS : 0;
+  const attacks = network.edgeCount > 0 ? ATTACKS : 0;
   const turns = Array.from({ length: attacks }, () => playOut(network, random)).flat();
   // A real alert can be at a stage that no simulated attack reached. A hop between unknown hosts stands in for it.
   const bare = sizeUp(network, [{ user: '', src: '', dst: '' }]);

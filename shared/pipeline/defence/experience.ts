@@ -1,5 +1,5 @@
 import { DAYS_WATCHED, type Response, type Step, stepAfter } from '../../defence/incident/experience.ts';
-import { differing } from '../../numbers/lists.ts';
+import { differing, groupBy } from '../../numbers/lists.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import type { Store } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
@@ -10,7 +10,7 @@ import { markForPublishing, readHead } from '../head.ts';
 import type { Run } from '../run.ts';
 import { findingsTable } from '../tables.ts';
 import { adoptedDecisions } from '../triage/journals.ts';
-import { periodOf } from './periods.ts';
+import { currentNetwork, periodFrom, periodStart } from './periods.ts';
 import { responseJournal } from './responses.ts';
 
 const EXPERIENCE_KEY = 'defence/experience.json';
@@ -76,17 +76,13 @@ async function followUp(run: Run, responses: readonly Response[], loggedDays: re
   const verdicts = new Map(judged.map((verdict) => [verdict.alert.id, verdict.class]));
   const findings = await findingsTable.read(run, sortedDays(responses.flatMap((each) => daysAfter(each, loggedDays))));
   const steps: Step[] = [];
-  // Ids start with the day, so this order loads each period's graph once.
-  for (const response of responses.toSorted((a, b) => compareText(a.alert.id, b.alert.id))) {
-    const { network } = await periodOf(run, parseDay(response.alert.day));
-    const aftermath = {
-      days: daysAfter(response, loggedDays),
-      findings,
-      network,
-      verdict: verdicts.get(response.alert.id),
-    };
-    const step = stepAfter(response, aftermath, run.config.defence);
-    if (step) steps.push(step);
+  for (const [start, some] of groupBy(responses, ({ alert }) => periodStart(parseDay(alert.day)))) {
+    const network = await currentNetwork(run, await periodFrom(run.store, start, loggedDays));
+    for (const response of some) {
+      const [days, verdict] = [daysAfter(response, loggedDays), verdicts.get(response.alert.id)];
+      const step = stepAfter(response, { days, findings, network, verdict }, run.config.defence);
+      if (step) steps.push(step);
+    }
   }
   return steps;
 }

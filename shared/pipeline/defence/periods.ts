@@ -1,95 +1,105 @@
-import type { Step } from '../../defence/incident/experience.ts';
-import { type Edge, Network } from '../../defence/incident/network.ts';
-import { drawUpPlaybook, type Playbook } from '../../defence/incident/playbook.ts';
-import { type Rehearsed, rehearse } from '../../defence/incident/rehearsal.ts';
-import { sum } from '../../numbers/lists.ts';
-import { Random } from '../../numbers/random.ts';
-import { NameTable } from '../../paths/names.ts';
-import type { Sql } from '../../sql/sql.ts';
-import { type Day, sortedDays } from '../../time/days.ts';
+import { deserialize, serialize } from 'node:v8';
+import { type LoginGraph, NO_GRAPH } from '../../defence/incident/login-graph.ts';
+import { Network } from '../../defence/incident/network.ts';
+import type { Playbook } from '../../defence/incident/playbook.ts';
+import { type Survey, survey } from '../../defence/incident/survey.ts';
+import { readDocument, writeDocument } from '../../store/documents.ts';
+import type { Store } from '../../store/store.ts';
+import { digest } from '../../text/digest.ts';
+import { counted } from '../../text/phrases.ts';
+import { type Day, formatDay } from '../../time/days.ts';
+import { readHead } from '../head.ts';
+import { remark } from '../remarks.ts';
 import type { Run } from '../run.ts';
 import { givenInventory } from '../saved-settings.ts';
 import { edgesTable } from '../tables.ts';
+import { loginGraphOf } from './login-graph.ts';
+
+/** The days that share one login graph. The store keeps its graph and its playbooks, so most nights only read them. */
+export interface Period {
+  start: Day;
+  /** The days of logs that the graph comes from. */
+  graphDays: Day[];
+  /** Changes whenever the graph might. */
+  graphVersion: string;
+}
+
+/** A period's playbook from each day on which it changed, oldest first. */
+export interface Playbooks {
+  /** A fingerprint of all that they came from. */
+  version: string;
+  editions: { day: Day; playbook: Playbook }[];
+}
+
+interface SavedGraph {
+  version: string;
+  survey: Survey;
+}
 
 /** The login graph is taken afresh at fixed dates this far apart, so a backfill and nightly runs take the same ones. */
 const PERIOD_DAYS = 21;
 /** From this many days of logs before each of those dates. */
 export const GRAPH_DAYS = 7;
+const MOST_EDGES = 5_000_000;
 
 export function periodStart(day: Day): Day {
   return Math.floor(day / PERIOD_DAYS) * PERIOD_DAYS;
 }
 
-/** One period's login graph and Q-tables. */
-export class Period {
-  readonly network: Network;
-  readonly #start: Day;
-  readonly #rehearsed: Rehearsed[];
-  readonly #playbooks = new Map<string, Playbook>();
-
-  constructor(start: Day, network: Network, run: Run) {
-    this.#start = start;
-    this.network = network;
-    this.#rehearsed = rehearse(network, run.config.defence, new Random(1));
-  }
-
-  /** The days on which the Q-tables change. */
-  editions(steps: readonly Step[]): Day[] {
-    return sortedDays([this.#start, ...steps.map(({ day }) => day).filter((day) => periodStart(day) === this.#start)]);
-  }
-
-  playbookOn(day: Day, steps: readonly Step[]): Playbook {
-    const known = steps.filter((step) => step.day <= day);
-    const key = JSON.stringify(known);
-    const edition = this.editions(known).at(-1) ?? this.#start;
-    const playbook = this.#playbooks.get(key) ?? drawUpPlaybook(this.#rehearsed, known, edition);
-    this.#playbooks.set(key, playbook);
-    return playbook;
-  }
+export async function periodFrom(store: Store, start: Day, loggedDays: readonly Day[]): Promise<Period> {
+  const graphDays = loggedDays.filter((day) => day < start).slice(-GRAPH_DAYS);
+  const files = await Promise.all(graphDays.map((day) => store.stat(edgesTable.key(day))));
+  // The scoring fingerprint covers the inventory and the release.
+  const { settings } = await readHead(store);
+  return { start, graphDays, graphVersion: digest([graphDays, files.map((file) => file?.version), settings?.scoring]) };
 }
 
-/** Earlier periods are forgotten once their graphs hold more edges than this. */
-const EDGES_KEPT = 500_000;
-const recentPeriods = new WeakMap<Run, Map<Day, Period>>();
-
-/** The period that holds `day`. Stages that run in one process share the work; others get the same result afresh. */
-export async function periodOf(run: Run, day: Day): Promise<Period> {
-  const start = periodStart(day);
-  const recent = recentPeriods.get(run) ?? new Map<Day, Period>();
-  const known = recent.get(start);
-  if (known) return known;
-  if (sum([...recent.values()].map(({ network }) => network.edges.length)) > EDGES_KEPT) recent.clear();
-  const period = new Period(start, await loadNetwork(run, start), run);
-  recentPeriods.set(run, recent.set(start, period));
-  return period;
-}
-
-async function loadNetwork(run: Run, before: Day): Promise<Network> {
-  const days = (await edgesTable.days(run.store)).filter((day) => day < before).slice(-GRAPH_DAYS);
-  const edges = await edgesTable.scan(run, days, (relation) => distinctEdges(run.sql, relation));
-  return new Network(edges ?? [], await givenInventory(run.store));
-}
-
-const EDGES_AT_ONCE = 200_000;
-
-/** JSON text crosses into JavaScript several times faster than rows of strings do. Each name is then kept only once. */
-async function distinctEdges(sql: Sql, relation: string): Promise<Edge[]> {
-  // Threads gather a list in any order, so each edge carries its place.
-  await sql.run(`
-    CREATE OR REPLACE TABLE login_graph AS SELECT row_number() OVER (ORDER BY "user", src, dst) - 1 AS place, *
-    FROM (SELECT DISTINCT "user", src, dst FROM ${relation})`);
-  const names = new NameTable();
-  const shared = (name: string): string => names.all[names.intern(name)];
-  const edges: Edge[] = [];
-  for (let first = 0; edges.length === first; first += EDGES_AT_ONCE) {
-    const [{ json }] = await sql.rows<{ json: string }>(`
-      SELECT json_array(list(place), list("user"), list(src), list(dst)) AS json
-      FROM login_graph WHERE place >= ${first} AND place < ${first + EDGES_AT_ONCE}`);
-    const [places, users, sources, destinations]: [number[] | null, ...string[][]] = JSON.parse(json);
-    edges.length += places?.length ?? 0;
-    places?.forEach((place, at) => {
-      edges[place] = { user: shared(users[at]), src: shared(sources[at]), dst: shared(destinations[at]) };
-    });
+/** Brings the period's saved graph up to date. */
+export async function currentNetwork(run: Run, period: Period): Promise<Network> {
+  let saved = await readGraph(run.store, period.start);
+  if (saved?.version !== period.graphVersion) {
+    saved = {
+      version: period.graphVersion,
+      survey: survey(await takeGraph(run, period), await givenInventory(run.store)),
+    };
+    await run.store.write(keyOf(period.start, 'graph.bin'), serialize(saved));
   }
-  return edges;
+  return new Network(saved.survey);
+}
+
+/** What the defence stage has left for a period with a day to publish. */
+export async function savedPeriod(store: Store, start: Day): Promise<Playbooks & { network: Network }> {
+  const saved = (await readGraph(store, start)) as SavedGraph;
+  const playbooks = (await readPlaybooks(store, start)) as Playbooks;
+  return { ...playbooks, network: new Network(saved.survey) };
+}
+
+export function readPlaybooks(store: Store, start: Day): Promise<Playbooks | undefined> {
+  return readDocument(store, keyOf(start, 'playbooks.json'));
+}
+
+export function writePlaybooks(store: Store, start: Day, playbooks: Playbooks): Promise<void> {
+  return writeDocument(store, keyOf(start, 'playbooks.json'), playbooks);
+}
+
+async function takeGraph(run: Run, { start, graphDays }: Period): Promise<LoginGraph> {
+  const taken = await edgesTable.scan(run, graphDays, (relation) => loginGraphOf(run.sql, relation, MOST_EDGES));
+  if (taken?.leftOut) {
+    const edges = counted(taken.leftOut, 'least used edge');
+    await remark(
+      run,
+      'warning',
+      `The login graph of ${formatDay(start)} is too large, so advice ignores its ${edges}.`,
+    );
+  }
+  return taken?.graph ?? NO_GRAPH;
+}
+
+async function readGraph(store: Store, start: Day): Promise<SavedGraph | undefined> {
+  const found = await store.read(keyOf(start, 'graph.bin'));
+  return found && deserialize(found.bytes);
+}
+
+function keyOf(start: Day, name: string): string {
+  return `defence/periods/${formatDay(start)}/${name}`;
 }

@@ -3,14 +3,13 @@ import { describeAdvice } from '../../../shared/defence/advice.ts';
 import { advise } from '../../../shared/defence/incident/advise.ts';
 import type { Step } from '../../../shared/defence/incident/experience.ts';
 import { sizeUp } from '../../../shared/defence/incident/incident.ts';
-import { Network } from '../../../shared/defence/incident/network.ts';
 import { effectOf } from '../../../shared/defence/incident/odds.ts';
 import { drawUpPlaybook } from '../../../shared/defence/incident/playbook.ts';
 import { rehearse } from '../../../shared/defence/incident/rehearsal.ts';
 import { defenceSettingsSchema } from '../../../shared/defence/settings.ts';
 import { NO_INVENTORY } from '../../../shared/inventory/inventory.ts';
 import { Random } from '../../../shared/numbers/random.ts';
-import { companyNetwork } from '../company-network.ts';
+import { companyNetwork, networkOf } from '../company-network.ts';
 import { always, followAdvice, lossToBestReply, meanLoss, singleAgentQ } from '../trial.ts';
 
 const edges = (...texts: string[]) =>
@@ -18,7 +17,7 @@ const edges = (...texts: string[]) =>
 
 const settings = defenceSettingsSchema.parse({});
 const staff = Array.from({ length: 200 }, (_, at) => `user${at} laptop${at} mail`);
-const network = new Network(edges(...staff, 'dba desk vault', 'dba desk wiki', 'clerk till wiki', 'clerk till shop'), {
+const network = networkOf(edges(...staff, 'dba desk vault', 'dba desk wiki', 'clerk till wiki', 'clerk till shop'), {
   ...NO_INVENTORY,
   hosts: [{ host: 'vault', critical: true }],
 });
