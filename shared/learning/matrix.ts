@@ -10,7 +10,9 @@ export function zeros(rows: number, columns: number): Matrix {
 }
 
 export function matrixOf(rows: readonly (readonly number[])[]): Matrix {
-  return { rows: rows.length, columns: rows[0]?.length ?? 0, values: Float32Array.from(rows.flat()) };
+  const matrix = zeros(rows.length, rows[0]?.length ?? 0);
+  for (const [at, row] of rows.entries()) matrix.values.set(row, at * matrix.columns);
+  return matrix;
 }
 
 /** A view of one row: writing to it changes the matrix. */

@@ -4,14 +4,18 @@ import { type Matrix, squaredDistance } from '../matrix.ts';
 /** Reorders `rows` into cells of at most `size` and at least half that, halving along the line between two points. */
 export function partition(points: Matrix, rows: Int32Array, size: number, random: Random): Int32Array[] {
   if (rows.length <= size) return [rows];
-  const [a, b] = [random.pick(rows), random.pick(rows)];
+  const half = rows.length >> 1;
+  selectSmallest(placesAlong(points, rows, random.pick(rows), random.pick(rows)), rows, half);
+  return [rows.subarray(0, half), rows.subarray(half)].flatMap((side) => partition(points, side, size, random));
+}
+
+/** Inside `partition`, this loop makes V8 throw the compiled code away at every call. */
+function placesAlong(points: Matrix, rows: Int32Array, from: number, to: number): Float64Array {
   const along = new Float64Array(rows.length);
   for (let at = 0; at < rows.length; at++) {
-    along[at] = squaredDistance(points, rows[at], points, a) - squaredDistance(points, rows[at], points, b);
+    along[at] = squaredDistance(points, rows[at], points, from) - squaredDistance(points, rows[at], points, to);
   }
-  const half = rows.length >> 1;
-  selectSmallest(along, rows, half);
-  return [rows.subarray(0, half), rows.subarray(half)].flatMap((side) => partition(points, side, size, random));
+  return along;
 }
 
 /** Hoare's selection: moves the `count` smallest keys, with their rows, to the front. */
