@@ -1,6 +1,6 @@
 import { classify, UNLABELLED } from '../learning/graph-svm/learner.ts';
 import { pickRows } from '../learning/matrix.ts';
-import { groupBy, sum } from '../numbers/lists.ts';
+import { groupBy, mean, sum } from '../numbers/lists.ts';
 import type { FlowModel, TrainedFlows } from './model.ts';
 import type { Sample } from './sampler.ts';
 
@@ -59,7 +59,7 @@ export function whyWorse(fresh: Contender, old: Contender, { set, ids }: Sample)
 
 function meanRecall(flows: readonly HeldOutLabel[]): number {
   const classes = [...groupBy(flows, ({ label }) => label).values()];
-  return sum(classes.map((some) => some.filter(({ isRight }) => isRight).length / some.length)) / classes.length;
+  return mean(classes.map((some) => mean(some.map(({ isRight }) => Number(isRight)))));
 }
 
 function fell(from: number, to: number): string {

@@ -39,6 +39,8 @@ export interface TrainedFlows {
 /** The same flows and labels always give the same model. */
 export const FLOW_SEED = 1;
 
+const P2P = /p2p|peer.?to.?peer|torrent/i;
+const NOT_P2P = /(^|[^a-z])no[nt]?.?(p2p|peer|(bit)?torrent)/i;
 const YES = /^(1(\.0)?|true|yes)$/i;
 
 export function trainFlowModel(set: TrainingSet, seed = FLOW_SEED): TrainedFlows {
@@ -70,16 +72,12 @@ export function classifyFlows(model: FlowModel, features: Matrix): { classes: In
   };
 }
 
-/** Among more than two classes, a `1` or `yes` could mean anything. */
 export function p2pClasses(classes: readonly string[]): string[] {
-  return classes.filter((name) => isP2p(name) && (classes.length === 2 || !YES.test(name)));
+  const isP2p = whichAreP2p(classes);
+  return classes.filter((_, label) => isP2p[label]);
 }
 
-/** `p2p`, `VPN-P2P` and `bittorrent` are P2P, as is a plain `yes`; `non-p2p` is not. */
-export function isP2p(className: string): boolean {
-  const name = className.toLowerCase();
-  return (
-    (YES.test(name) || /p2p|peer.?to.?peer|torrent/.test(name)) &&
-    !/(^|[^a-z])no[nt]?.?(p2p|peer|(bit)?torrent)/.test(name)
-  );
+/** `p2p`, `VPN-P2P` and `bittorrent` are P2P, and `non-p2p` is not. A plain `1` or `yes` is, but only of two classes. */
+export function whichAreP2p(classes: readonly string[]): boolean[] {
+  return classes.map((name) => (P2P.test(name) && !NOT_P2P.test(name)) || (classes.length === 2 && YES.test(name)));
 }

@@ -1,6 +1,7 @@
 import type { Alert } from '../alerts/alert.ts';
 import { alertId } from '../alerts/finding.ts';
 import { groupBy } from '../numbers/lists.ts';
+import { rounded } from '../numbers/rounded.ts';
 import { compareText, counted, formatCount, listed } from '../text/phrases.ts';
 import { parseDay } from '../time/days.ts';
 import type { P2pHost } from './p2p-hosts.ts';
@@ -49,7 +50,7 @@ function alertOf(record: P2pHost, { evenOddsScore, settings }: P2pAlertContext):
     id: alertId(day, { user: '', src: host, dst: '' }),
     day,
     host,
-    score: Math.round(100 * evenOddsScore * (0.9 + (0.2 * share * peers) / (peers + 20))) / 100,
+    score: rounded(evenOddsScore * (0.9 + (0.2 * share * peers) / (peers + 20)), 2),
     standing: 'alert',
     title: `${host} exchanged P2P traffic with ${counted(peers, 'peer')} over ${counted(hours, 'hour')}`,
     person: '',

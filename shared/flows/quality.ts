@@ -1,5 +1,5 @@
 import { sum } from '../numbers/lists.ts';
-import { formatCount } from '../text/phrases.ts';
+import { formatCount, formatPercent } from '../text/phrases.ts';
 import { columns } from '../text/terminal.ts';
 
 /** How well one class is found, by cross-validation on the labels. */
@@ -33,7 +33,7 @@ export function qualityLines(classes: readonly string[], quality: readonly Class
   const rows = quality.map(({ labels, share, precision, recall, f1 }, label) => [
     classes[label],
     formatCount(labels),
-    `${(100 * share).toFixed(1)}%`,
+    formatPercent(share),
     ...[precision, recall, f1].map((figure) => figure.toFixed(2)),
   ]);
   const isRough = quality.some(({ labels }) => labels < ENOUGH_LABELS);

@@ -40,6 +40,17 @@ export function squaredDistance(a: Matrix, rowA: number, b: Matrix, rowB: number
   return total;
 }
 
+/** Rows with the same bits get the same number, in any table. */
+export function rowHashes({ rows, columns, values }: Matrix): Int32Array {
+  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
+  return indices(rows).map((row) => {
+    let hash = 0;
+    for (let at = row * columns; at < (row + 1) * columns; at++)
+      hash = Math.imul(hash ^ (hash >>> 15) ^ bits[at], 0x9e3779b1);
+    return hash;
+  });
+}
+
 /** 0, 1, ... up to `length - 1`. */
 export function indices(length: number): Int32Array {
   return new Int32Array(length).map((_, index) => index);

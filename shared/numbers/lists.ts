@@ -28,6 +28,10 @@ export function sum(values: Iterable<number>): number {
   return total;
 }
 
+export function mean(values: Iterable<number> & { length: number }): number {
+  return sum(values) / values.length;
+}
+
 export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();
   for (const item of items) {

@@ -1,11 +1,10 @@
 import { evade } from '../../shared/learning/las-at/evasion.ts';
-import { boxThreat } from '../../shared/learning/las-at/threat.ts';
 import { continueTraining, meanStrategies, startTraining } from '../../shared/learning/las-at/training.ts';
 import { indices, matrixOf } from '../../shared/learning/matrix.ts';
 import { literal } from '../../shared/sql/quote.ts';
 import { Sql } from '../../shared/sql/sql.ts';
 import { referencePath } from '../support/reference.ts';
-import { networkVictim } from '../support/victim.ts';
+import { boxThreat, networkVictim } from '../support/victim.ts';
 import { timeCall } from './measure.ts';
 import { Comparison, METHODS, SEEDS } from './strategies.ts';
 

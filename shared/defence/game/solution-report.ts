@@ -1,3 +1,4 @@
+import { formatPercent } from '../../text/phrases.ts';
 import { columns } from '../../text/terminal.ts';
 import { exploitability } from './exploitability.ts';
 import { worstCase } from './game.ts';
@@ -70,7 +71,7 @@ export function nameStrategies({ types, moves, actions }: StateNames, strategies
 export function formatMix(mix: Mix): string {
   return Object.entries(mix)
     .filter(([, chance]) => chance >= 0.0005)
-    .map(([name, chance]) => `${name} ${(100 * chance).toFixed(1)}%`)
+    .map(([name, chance]) => `${name} ${formatPercent(chance)}`)
     .join(', ');
 }
 

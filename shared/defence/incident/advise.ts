@@ -1,6 +1,7 @@
 import { sum } from '../../numbers/lists.ts';
 import type { Random } from '../../numbers/random.ts';
-import { counted } from '../../text/phrases.ts';
+import { rounded } from '../../numbers/rounded.ts';
+import { counted, formatPercent } from '../../text/phrases.ts';
 import { ACTIONS, type Action } from '../actions.ts';
 import type { Advice } from '../advice.ts';
 import { solveStage } from '../game/equilibrium.ts';
@@ -36,9 +37,9 @@ export function advise(playbook: Playbook, suspicion: Suspicion, settings: Defen
     return {
       action,
       ...explain(action, suspicion),
-      cost: rounded(stakes.costs[at]),
-      benefit: rounded(worth[at] + stakes.costs[at] - worth[ACTIONS.indexOf('watch')]),
-      share: rounded(defender[at]),
+      cost: rounded(stakes.costs[at], 2),
+      benefit: rounded(worth[at] + stakes.costs[at] - worth[ACTIONS.indexOf('watch')], 2),
+      share: rounded(defender[at], 2),
       basis: responses > 0 ? 'experience' : 'simulation',
       responses,
     };
@@ -59,7 +60,7 @@ function explain(action: Action, { incident, attackChance }: Suspicion): Pick<Ad
     `${counted(hosts, 'more host')}${critical > 0 ? `, ${critical} critical` : ''}`;
   switch (action) {
     case 'watch':
-      return { target: user, why: `disrupts nobody; the chance of an attack is put at ${percent(attackChance)}` };
+      return { target: user, why: `disrupts nobody; the chance of an attack is put at ${formatPercent(attackChance)}` };
     case 'block': {
       const prize =
         switchedReach.account === user ? '' : `, from where another account reaches ${opened(switchedReach)}`;
@@ -70,13 +71,4 @@ function explain(action: Action, { incident, attackChance }: Suspicion): Pick<Ad
     case 'isolate':
       return { target: src, why: `cuts off the host that the last hop came from; ${disruption}` };
   }
-}
-
-function percent(chance: number): string {
-  return `${Number((100 * chance).toPrecision(2))}%`;
-}
-
-/** Adding zero turns -0 into 0. */
-function rounded(value: number): number {
-  return Math.round(value * 100) / 100 + 0;
 }

@@ -1,4 +1,4 @@
-import { sum } from '../../numbers/lists.ts';
+import { mean } from '../../numbers/lists.ts';
 import type { Random } from '../../numbers/random.ts';
 import type { DefenceSettings } from '../settings.ts';
 import { type Incident, MOVES, STAGES, sizeUp, TYPES } from './incident.ts';
@@ -48,20 +48,19 @@ function playOut(network: Network, random: Random): Incident[] {
 }
 
 function meanOdds(turns: readonly Incident[]): Odds[] {
-  const mean = noOdds();
+  const odds = noOdds();
   for (const incident of turns) {
     oddsOf(incident).forEach(({ moved, stalled, contained }, cell) => {
-      for (let next = 0; next < moved.length; next++) mean[cell].moved[next] += moved[next] / turns.length;
-      mean[cell].stalled += stalled / turns.length;
-      mean[cell].contained += contained / turns.length;
+      for (let next = 0; next < moved.length; next++) odds[cell].moved[next] += moved[next] / turns.length;
+      odds[cell].stalled += stalled / turns.length;
+      odds[cell].contained += contained / turns.length;
     });
   }
-  return mean;
+  return odds;
 }
 
 /** Costs take the median, since the few actions that would halt half the company are the ones that nobody takes. */
 function typicalStakes(all: readonly Stakes[]): Stakes {
-  const mean = (values: number[]): number => sum(values) / values.length;
   const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
   const each = (part: 'prior' | 'losses' | 'costs', typical: (values: number[]) => number): number[] =>
     all[0][part].map((_, at) => typical(all.map((stakes) => stakes[part][at])));

@@ -1,4 +1,4 @@
-import { sum } from '../../numbers/lists.ts';
+import { mean } from '../../numbers/lists.ts';
 import { Random } from '../../numbers/random.ts';
 import { type Equilibrium, solveStage } from '../game/equilibrium.ts';
 import { lookAhead, type Outcomes, type Rules } from '../game/game.ts';
@@ -43,7 +43,7 @@ export class Planner implements Learner {
     const mixes = Array.from({ length: ALTERNATIVE_PAIRS }, () => this.#counts[state].long.alternatives(random))
       .flat()
       .map((cells) => this.#solve(state, cells).defender);
-    return mixes[0].map((_, action) => sum(mixes.map((mix) => mix[action])) / mixes.length);
+    return mixes[0].map((_, action) => mean(mixes.map((mix) => mix[action])));
   }
 
   #replan(state: number): void {

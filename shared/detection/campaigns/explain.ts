@@ -1,4 +1,5 @@
 import { alertId, type Finding, type Hop } from '../../alerts/finding.ts';
+import { rounded } from '../../numbers/rounded.ts';
 import { type Id, NOBODY } from '../../paths/login.ts';
 import type { Names } from '../../paths/names.ts';
 import { listed } from '../../text/phrases.ts';
@@ -110,10 +111,5 @@ function evidenceOf({ anchor, stolenAccounts, newHosts, criticalHosts, continues
     serviceAccount: Number(today.beliefs.kindOf(trail.user) === 'service'),
     continuing: Number(continues !== undefined),
   };
-  return Object.fromEntries(Object.entries(evidence).map(([name, value]) => [name, rounded(value)]));
-}
-
-/** Adding zero turns -0 into 0, which is what a store would give back. */
-function rounded(value: number): number {
-  return Math.round(value * 1000) / 1000 + 0;
+  return Object.fromEntries(Object.entries(evidence).map(([name, value]) => [name, rounded(value, 3)]));
 }

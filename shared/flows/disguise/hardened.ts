@@ -2,7 +2,7 @@ import { classify } from '../../learning/graph-svm/learner.ts';
 import { logProbabilities, type Network } from '../../learning/las-at/network.ts';
 import type { Strategy } from '../../learning/las-at/pgd.ts';
 import { indices, type Matrix, rowOf } from '../../learning/matrix.ts';
-import { type FlowModel, isP2p } from '../model.ts';
+import { type FlowModel, whichAreP2p } from '../model.ts';
 import { type Encoding, encode } from './encoding.ts';
 
 /** A flow classifier that was trained against disguise, as a second opinion beside one SVM. */
@@ -25,7 +25,7 @@ export type P2pMargins = (features: Matrix) => Float32Array;
 /** Each flow's index into `classes`. */
 export function hardenedClasses(hardened: HardenedModel, features: Matrix): Int32Array {
   const scores = scoresOf(hardened, features);
-  const p2p = hardened.classes.map(isP2p);
+  const p2p = whichAreP2p(hardened.classes);
   return indices(features.rows).map((row) => {
     const flagged = logOdds(rowOf(scores, row), p2p) > hardened.threshold;
     let best = p2p.indexOf(flagged);
@@ -37,13 +37,13 @@ export function hardenedClasses(hardened: HardenedModel, features: Matrix): Int3
 }
 
 export function hardenedMargins(hardened: HardenedModel): P2pMargins {
-  const p2p = hardened.classes.map(isP2p);
+  const p2p = whichAreP2p(hardened.classes);
   return (features) => eachRow(scoresOf(hardened, features), (scores) => logOdds(scores, p2p) - hardened.threshold);
 }
 
 /** The best P2P class's lead over the best of the others. */
 export function svmMargins({ learner, classes }: FlowModel): P2pMargins {
-  const p2p = classes.map(isP2p);
+  const p2p = whichAreP2p(classes);
   const best = (scores: Float32Array, side: boolean): number => Math.max(...scores.filter((_, at) => p2p[at] === side));
   return (features) =>
     eachRow(classify(learner, features).scores, (scores) => best(scores, true) - best(scores, false));

@@ -3,9 +3,9 @@ import { UNLABELLED } from '../../learning/graph-svm/learner.ts';
 import type { Task } from '../../learning/las-at/task.ts';
 import type { Threat } from '../../learning/las-at/threat.ts';
 import { meanStrategies, type Plan, type Training } from '../../learning/las-at/training.ts';
-import { indices, type Matrix, pickRows, rowOf } from '../../learning/matrix.ts';
+import { indices, type Matrix, pickRows, rowHashes } from '../../learning/matrix.ts';
 import { counted, listed } from '../../text/phrases.ts';
-import { FLOW_SEED, type FlowModel, isP2p, type PropagatedSet } from '../model.ts';
+import { FLOW_SEED, type FlowModel, type PropagatedSet, whichAreP2p } from '../model.ts';
 import { disguiseThreat } from './disguise.ts';
 import { type Encoding, encoded, fitEncoding } from './encoding.ts';
 import { type HardenedModel, hardenedMargins, type P2pMargins, svmMargins } from './hardened.ts';
@@ -100,7 +100,7 @@ function split(
   { features, classes, propagated }: PropagatedSet,
   p2p: boolean,
 ): Record<'training' | 'heldOut', number[]> {
-  const onSide = classes.map((name) => isP2p(name) === p2p);
+  const onSide = whichAreP2p(classes).map((isP2p) => isP2p === p2p);
   const rows = [...indices(features.rows)].filter((row) => onSide[propagated[row]]);
   if (rows.length < MIN_FLOWS) {
     throw new UserError(
@@ -108,15 +108,10 @@ function split(
         `${counted(rows.length, 'such flow')}. The classes are ${listed(classes)}. Label more flows, with "p2p" for P2P.`,
     );
   }
-  const hashes = new Map(rows.map((row) => [row, hashOf(features, row)]));
-  rows.sort((a, b) => Number(hashes.get(a)) - Number(hashes.get(b)));
+  const hashes = rowHashes(features);
+  rows.sort((a, b) => hashes[a] - hashes[b]);
   const cut = Math.ceil(rows.length * HELD_OUT_SHARE);
   return { heldOut: rows.slice(0, cut), training: rows.slice(cut) };
-}
-
-function hashOf(features: Matrix, row: number): number {
-  const bits = new Int32Array(rowOf(features, row).slice().buffer);
-  return bits.reduce((hash, value) => Math.imul(hash ^ (hash >>> 15) ^ value, 0x9e3779b1), 0);
 }
 
 /** Lists a row more often the surer its label is. */

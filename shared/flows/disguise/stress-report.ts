@@ -1,15 +1,15 @@
 import type { Strategy } from '../../learning/las-at/pgd.ts';
-import { listed } from '../../text/phrases.ts';
+import { formatPercent, listed } from '../../text/phrases.ts';
 import { plot } from '../../text/plot.ts';
 import { columns } from '../../text/terminal.ts';
 import { layoutOf } from './layout.ts';
 import type { Budget } from './settings.ts';
-import { percent, type StressResult } from './stress.ts';
+import type { StressResult } from './stress.ts';
 
 export function stressTable(svm: StressResult, hardened?: StressResult): string[] {
   const row = (name: string, { cleanRecall, evasionRecall, falsePositiveRate }: StressResult): string[] => [
     name,
-    ...[cleanRecall, evasionRecall, falsePositiveRate].map(percent),
+    ...[cleanRecall, evasionRecall, falsePositiveRate].map(formatPercent),
   ];
   const header = ['MODEL', 'CLEAN RECALL', 'RECALL UNDER EVASION', 'FALSE POSITIVES'];
   return columns([header, row('SVM', svm), ...(hardened ? [row('hardened', hardened)] : [])], [1, 2, 3]);

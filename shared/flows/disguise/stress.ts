@@ -42,7 +42,3 @@ export function atMost(limit: number, flows: Matrix): Matrix {
   if (flows.rows <= limit) return flows;
   return pickRows(flows, new Random(SEED).shuffle(indices(flows.rows)).subarray(0, limit));
 }
-
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}

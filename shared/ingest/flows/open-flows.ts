@@ -39,6 +39,6 @@ export async function openFlows(
       tables.push(await sql.inFolder((folder) => scanFlows(sql, plan, named, folder)));
     },
   });
-  const problems = files.flatMap(({ name }, at) => (causes[at] ? [[name, `${name}: ${causes[at]}`] as const] : []));
+  const problems = files.flatMap(({ name }, at) => (causes[at] ? [[name, causes[at]] as const] : []));
   return { tables, problems: new Map(problems) };
 }

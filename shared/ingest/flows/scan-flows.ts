@@ -1,4 +1,5 @@
 import { UserError } from '../../errors.ts';
+import { sum } from '../../numbers/lists.ts';
 import { identifier, listLiteral, literal } from '../../sql/quote.ts';
 import type { Sql } from '../../sql/sql.ts';
 import { counted, listed } from '../../text/phrases.ts';
@@ -123,6 +124,6 @@ async function copyAndCheck(
         ({ file, first, bad, at, why }) =>
           `${names[file]}: ${counted(bad, 'row')} rejected (row ${at - first + 1}: ${why}). Correct the file.`,
       ),
-    skipped: files.reduce((total, { skipped }) => total + skipped, 0),
+    skipped: sum(files.map(({ skipped }) => skipped)),
   };
 }

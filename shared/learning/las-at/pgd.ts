@@ -1,7 +1,7 @@
 import type { Random } from '../../numbers/random.ts';
 import { indices, type Matrix, pickRows, rowOf, zeros } from '../matrix.ts';
 import { inputGradient, type Network } from './network.ts';
-import { clamp, type Knobs, type Threat } from './threat.ts';
+import type { Knobs, Threat } from './threat.ts';
 
 /** The settings of one PGD attack. The radius and the step are shares of the threat's budget. */
 export interface Strategy {
@@ -49,4 +49,9 @@ function climb(knobs: Float32Array, slopes: Float32Array, { radius, step }: Stra
     const sign = slopes[at] / (Math.abs(slopes[at]) + 1e-30);
     knobs[at] = clamp(knobs[at] + step * sign, floor, radius);
   }
+}
+
+/** Written without a branch: under attack half of all values sit at an edge, and no processor can guess which. */
+export function clamp(value: number, low: number, high: number): number {
+  return (Math.abs(value - low) - Math.abs(value - high) + low + high) / 2;
 }

@@ -1,4 +1,4 @@
-import { sum } from '../../numbers/lists.ts';
+import { mean } from '../../numbers/lists.ts';
 import type { Random } from '../../numbers/random.ts';
 import { type Matrix, rowOf, zeros } from '../matrix.ts';
 import { createNetwork, logProbabilities, type Network, weightGradient } from './network.ts';
@@ -72,7 +72,7 @@ export function reinforceGradient(
 }
 
 export function standardised(values: Float32Array): Float32Array {
-  const mean = sum(values) / values.length;
-  const spread = Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / values.length);
-  return values.map((value) => (spread > 0 ? (value - mean) / spread : 0));
+  const middle = mean(values);
+  const spread = Math.sqrt(mean(values.map((value) => (value - middle) ** 2)));
+  return values.map((value) => (spread > 0 ? (value - middle) / spread : 0));
 }

@@ -3,12 +3,14 @@ import { type LoginGraph, NO_GRAPH } from '../../defence/incident/login-graph.ts
 import { Network } from '../../defence/incident/network.ts';
 import type { Playbook } from '../../defence/incident/playbook.ts';
 import { type Survey, survey } from '../../defence/incident/survey.ts';
+import { LOOKBACK_DAYS } from '../../identity/resolve.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import type { Store } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
 import { counted } from '../../text/phrases.ts';
-import { type Day, formatDay } from '../../time/days.ts';
+import { type Day, dayRange, formatDay, sortedDays } from '../../time/days.ts';
 import { readHead } from '../head.ts';
+import { readManifests } from '../logins/observations.ts';
 import { remark } from '../remarks.ts';
 import type { Run } from '../run.ts';
 import { givenInventory } from '../saved-settings.ts';
@@ -48,10 +50,11 @@ export function periodStart(day: Day): Day {
 
 export async function periodFrom(store: Store, start: Day, loggedDays: readonly Day[]): Promise<Period> {
   const graphDays = loggedDays.filter((day) => day < start).slice(-GRAPH_DAYS);
-  const files = await Promise.all(graphDays.map((day) => store.stat(edgesTable.key(day))));
+  const observed = sortedDays(graphDays.flatMap((day) => dayRange(day - LOOKBACK_DAYS, day)));
+  const manifests = await readManifests(store, observed);
   // The scoring fingerprint covers the inventory and the release.
   const { settings } = await readHead(store);
-  return { start, graphDays, graphVersion: digest([graphDays, files.map((file) => file?.version), settings?.scoring]) };
+  return { start, graphDays, graphVersion: digest([graphDays, [...manifests], settings?.scoring]) };
 }
 
 /** Brings the period's saved graph up to date. */

@@ -1,13 +1,17 @@
+import pMap from 'p-map';
 import { UserError } from '../../errors.ts';
 import { FlowSampler, type Sample } from '../../flows/sampler.ts';
 import type { FlowTable } from '../../ingest/flows/format.ts';
 import { readLabels } from '../../ingest/flows/labels.ts';
 import { openFlows } from '../../ingest/flows/open-flows.ts';
+import type { ScannedFlows } from '../../ingest/flows/scan-flows.ts';
 import { batches } from '../../numbers/lists.ts';
 import type { Sql } from '../../sql/sql.ts';
+import { STORE_CONCURRENCY } from '../../store/store.ts';
 import type { Config } from '../config.ts';
-import { fetchInputs, type Input, listInputs } from '../inputs/inputs.ts';
+import { fetchInputs, fetchOrExplain, type Input, listInputs } from '../inputs/inputs.ts';
 import { mustExist } from '../local-request.ts';
+import type { Run } from '../run.ts';
 
 export const FLOW_BATCH = { maxItems: 1000, maxWeight: 128 * 2 ** 20, weightOf: (input: Input): number => input.bytes };
 
@@ -31,9 +35,8 @@ export class FlowFiles {
     let tablesRead = 0;
     for (const inputs of batches(await filesAt(this.#addresses, except), FLOW_BATCH)) {
       await sql.inFolder(async (folder) => {
-        const files = await fetchInputs(inputs, folder);
-        const { tables, problems } = await openFlows(sql, files, this.#config.input, false);
-        this.faults.push(...problems.values(), ...tables.flatMap(({ faults }) => faults));
+        const { tables, faults } = await fetchFlows({ sql, config: this.#config }, inputs, folder, false);
+        this.faults.push(...faults);
         for (const table of tables) await work(table);
         tablesRead += tables.length;
       });
@@ -53,16 +56,35 @@ export class FlowFiles {
   }
 }
 
+interface FetchedFlows {
+  tables: ScannedFlows[];
+  /** The inputs that could be read, at least in part. */
+  readable: Input[];
+  /** A sentence for each file that could not be read, in whole or in part. */
+  faults: string[];
+}
+
+/** The tables last as long as `folder` does. */
+export async function fetchFlows(
+  { sql, config }: Pick<Run, 'sql' | 'config'>,
+  inputs: readonly Input[],
+  folder: string,
+  needsTimes: boolean,
+): Promise<FetchedFlows> {
+  const fetched = await pMap(inputs, (input) => fetchOrExplain(input, folder), { concurrency: STORE_CONCURRENCY });
+  const files = fetched.filter((file) => typeof file !== 'string');
+  const { tables, problems } = await openFlows(sql, files, config.input, needsTimes);
+  for (const [at, cause] of fetched.entries()) if (typeof cause === 'string') problems.set(inputs[at].name, cause);
+  return {
+    tables,
+    readable: inputs.filter(({ name }) => !problems.has(name)),
+    faults: [...[...problems].map(([name, cause]) => `${name}: ${cause}`), ...tables.flatMap(({ faults }) => faults)],
+  };
+}
+
 export function fetchLabels(sql: Sql, inputs: readonly Input[]): Promise<Map<string, string>> {
-  return sql.inFolder(async (folder) =>
-    readLabels(
-      sql,
-      await fetchInputs(
-        inputs.filter(({ bytes }) => bytes > 0),
-        folder,
-      ),
-    ),
-  );
+  const filled = inputs.filter(({ bytes }) => bytes > 0);
+  return sql.inFolder(async (folder) => readLabels(sql, await fetchInputs(filled, folder)));
 }
 
 async function filesAt(addresses: readonly string[], except: readonly string[] = []): Promise<Input[]> {

@@ -29,17 +29,22 @@ export class ModelFolder {
     return this.#prefix + name;
   }
 
-  async load(): Promise<FlowModel | undefined> {
-    const address = this.store.address(this.key('model.json'));
-    const saved = await readDocument<FlowModel & { format?: number }>(this.store, this.key('model.json')).catch(
-      (error) => {
-        throw error instanceof SyntaxError ? new UserError(`${address} is damaged. Train the model again.`) : error;
-      },
-    );
-    if (saved !== undefined && saved?.format !== FORMAT) {
-      throw new UserError(`${address} is not a flow model that this hoptrace reads. Train the model again.`);
-    }
-    return saved;
+  /** Reads one of the model files, which a user may have damaged or copied from another version. */
+  async read<T>(name: string, remedy: string): Promise<T | undefined> {
+    const saved = await readDocument<T & { format?: number }>(this.store, this.key(name)).catch((error) => {
+      if (error instanceof SyntaxError) return null;
+      throw error;
+    });
+    if (saved === undefined || saved?.format === FORMAT) return saved;
+    throw new UserError(`${this.store.address(this.key(name))} is damaged, or from another version. ${remedy}`);
+  }
+
+  write(name: string, model: object): Promise<void> {
+    return writeDocument(this.store, this.key(name), { format: FORMAT, ...model });
+  }
+
+  load(): Promise<FlowModel | undefined> {
+    return this.read('model.json', 'Train the model again.');
   }
 
   /** For commands that cannot go on without a model. */
@@ -51,8 +56,8 @@ export class ModelFolder {
     );
   }
 
-  async save(model: FlowModel): Promise<void> {
-    await writeDocument(this.store, this.key('model.json'), { format: FORMAT, ...model });
+  save(model: FlowModel): Promise<void> {
+    return this.write('model.json', model);
   }
 
   /** The flows that the model learned from, which the pipeline keeps for hardening. */

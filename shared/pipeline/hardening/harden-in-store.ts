@@ -2,10 +2,10 @@ import { deserialize, serialize } from 'node:v8';
 import { UserError } from '../../errors.ts';
 import { type HardenedModel, hardenedMargins, svmMargins } from '../../flows/disguise/hardened.ts';
 import { Hardening } from '../../flows/disguise/hardening.ts';
-import { percent } from '../../flows/disguise/stress.ts';
 import type { FlowModel } from '../../flows/model.ts';
 import { continueTraining, startTraining, type Training } from '../../learning/las-at/training.ts';
 import { digest } from '../../text/digest.ts';
+import { formatPercent } from '../../text/phrases.ts';
 import type { ModelFolder } from '../flows/model-folder.ts';
 import { remark } from '../remarks.ts';
 import type { Run } from '../run.ts';
@@ -65,7 +65,7 @@ async function keepTheBest(
   const recall = Math.max(...recalls);
   const best = rivals[recalls.indexOf(recall)];
   const svmRecall = hardening.validate(svmMargins(model)).evasionRecall;
-  const figures = `catches ${percent(recall)} of disguised P2P flows in validation, and the SVM ${percent(svmRecall)}`;
+  const figures = `catches ${formatPercent(recall)} of disguised P2P flows in validation, and the SVM ${formatPercent(svmRecall)}`;
   if (recall <= svmRecall) {
     await removeHardened(folder);
     return `The hardened flow model is not used: it ${figures}.`;
@@ -73,5 +73,5 @@ async function keepTheBest(
   await writeHardened(folder, best);
   return best === fresh
     ? `The flow model was hardened: it ${figures}.`
-    : `The old hardened flow model was kept: it ${figures}, but the new one ${percent(recalls[0])}.`;
+    : `The old hardened flow model was kept: it ${figures}, but the new one ${formatPercent(recalls[0])}.`;
 }

@@ -1,12 +1,9 @@
-import { UserError } from '../../errors.ts';
 import type { HardenedModel } from '../../flows/disguise/hardened.ts';
 import type { FlowModel } from '../../flows/model.ts';
 import type { Matrix } from '../../learning/matrix.ts';
-import { readDocument, writeDocument } from '../../store/documents.ts';
 import type { ModelFolder } from '../flows/model-folder.ts';
 
 const FILE = 'hardened.json';
-const FORMAT = 1;
 
 /** Gives each raw flow's index into the model's classes. Undefined unless this very model was hardened. */
 export async function loadHardened(
@@ -26,23 +23,13 @@ export async function hardenedVersionOf(folder: ModelFolder, model: FlowModel): 
 }
 
 export async function readHardened(folder: ModelFolder): Promise<HardenedModel | undefined> {
-  const address = folder.store.address(folder.key(FILE));
-  const unusable = new UserError(
-    `${address} is damaged, or from another version. Delete it and harden the model again.`,
-  );
-  const saved = await readDocument<HardenedModel & { format?: number }>(folder.store, folder.key(FILE)).catch(
-    (error) => {
-      throw error instanceof SyntaxError ? unusable : error;
-    },
-  );
-  if (saved === undefined) return undefined;
-  if (saved?.format !== FORMAT) throw unusable;
-  return { ...saved, network: { ...saved.network, weights: Float32Array.from(saved.network.weights) } };
+  const saved = await folder.read<HardenedModel>(FILE, 'Delete it and harden the model again.');
+  return saved && { ...saved, network: { ...saved.network, weights: Float32Array.from(saved.network.weights) } };
 }
 
 export async function writeHardened(folder: ModelFolder, hardened: HardenedModel): Promise<void> {
   const network = { ...hardened.network, weights: [...hardened.network.weights] };
-  await writeDocument(folder.store, folder.key(FILE), { format: FORMAT, ...hardened, network });
+  await folder.write(FILE, { ...hardened, network });
 }
 
 export async function removeHardened(folder: ModelFolder): Promise<void> {

@@ -1,6 +1,7 @@
 import { basename, dirname, resolve, sep } from 'node:path';
 import pMap from 'p-map';
-import type { InputFile } from '../../ingest/observe.ts';
+import { messageOf } from '../../errors.ts';
+import { type InputFile, MAX_FILE_BYTES, TOO_LARGE } from '../../ingest/input-file.ts';
 import { isS3, openStore } from '../../store/open-store.ts';
 import { STORE_CONCURRENCY, type Store, type StoredObject } from '../../store/store.ts';
 import { compareText } from '../../text/phrases.ts';
@@ -44,6 +45,14 @@ export async function listInputs(
 export async function fetchInput({ name, modifiedMs }: Input, folder: string): Promise<InputFile> {
   const { store, key } = await locate(name);
   return { name, modifiedMs, path: await store.localFile(key, folder) };
+}
+
+/** The same, or a sentence that says why it cannot be had. */
+export async function fetchOrExplain(input: Input, folder: string): Promise<InputFile | string> {
+  if (input.bytes > MAX_FILE_BYTES) return TOO_LARGE;
+  return fetchInput(input, folder).catch(
+    (error) => `It could not be downloaded (${messageOf(error)}). Check that it still exists and may be read.`,
+  );
 }
 
 export function fetchInputs(inputs: readonly Input[], folder: string): Promise<InputFile[]> {

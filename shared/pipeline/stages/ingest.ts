@@ -1,6 +1,5 @@
 import pMap from 'p-map';
-import { messageOf } from '../../errors.ts';
-import { type InputFile, MAX_FILE_BYTES, TOO_LARGE } from '../../ingest/input-file.ts';
+import type { InputFile } from '../../ingest/input-file.ts';
 import { observe } from '../../ingest/observe.ts';
 import { batches, groupBy } from '../../numbers/lists.ts';
 import { writeByDay } from '../../store/day-table.ts';
@@ -8,7 +7,7 @@ import { writeDocument } from '../../store/documents.ts';
 import { STORE_CONCURRENCY } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
 import { DAY_MS, sortedDays } from '../../time/days.ts';
-import { fetchInput, type Input, listInputs } from '../inputs/inputs.ts';
+import { fetchOrExplain, type Input, listInputs } from '../inputs/inputs.ts';
 import { type DaySpan, loginLedger, partKey, type Receipt, receiptKey } from '../logins/observations.ts';
 import { type Run, stagingPrefix } from '../run.ts';
 import type { FanOutStage } from '../stage.ts';
@@ -87,11 +86,4 @@ async function ingest(run: Run, { id, inputs }: Batch, folder: string): Promise<
   const spansOf = groupBy(spans, ({ origin }) => origin);
   const read = fetched.map(({ input }, at) => ({ input, reading: readings[at], spans: spansOf.get(at) ?? [] }));
   return { batch: id, files: [...read, ...unfetched] };
-}
-
-async function fetchOrExplain(input: Input, folder: string): Promise<InputFile | string> {
-  if (input.bytes > MAX_FILE_BYTES) return TOO_LARGE;
-  return fetchInput(input, folder).catch(
-    (error) => `It could not be downloaded (${messageOf(error)}). Check that it still exists and may be read.`,
-  );
 }

@@ -24,7 +24,7 @@ async function read(...contents: (string | Buffer)[]) {
   const { tables, problems } = await openFlows(sql, saved(...contents), inputSettingsSchema.parse({}), true);
   const rows = tables.length > 0 ? await sql.rows<Record<string, unknown>>(`FROM ${tables[0].relation}`) : [];
   const features = chooseFeatures(tables[0]?.measures ?? [], { include: [], exclude: [] });
-  return { ...tables[0], rows, features, problems: [...problems.values()] };
+  return { ...tables[0], rows, features, problems: [...problems].map((entry) => entry.join(': ')) };
 }
 
 const lines = (...all: (string | object)[]) =>

@@ -2,11 +2,10 @@ import { deserialize, serialize } from 'node:v8';
 import { expect, it } from 'vitest';
 import { evade, measuredSlopes } from '../../../shared/learning/las-at/evasion.ts';
 import { pgd } from '../../../shared/learning/las-at/pgd.ts';
-import { boxThreat } from '../../../shared/learning/las-at/threat.ts';
 import { continueTraining, meanStrategies, startTraining } from '../../../shared/learning/las-at/training.ts';
 import { indices, matrixOf } from '../../../shared/learning/matrix.ts';
 import { Random } from '../../../shared/numbers/random.ts';
-import { NO_ATTACK, networkVictim } from '../../support/victim.ts';
+import { boxThreat, NO_ATTACK, networkVictim } from '../../support/victim.ts';
 
 // The first column is right nine times in ten. The others are always right, but the attacker can reverse them.
 const random = new Random(1);

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
+import { stressModel } from '../../../shared/flows/disguise/stress-model.ts';
 import { trainFlowModel } from '../../../shared/flows/model.ts';
 import { parseConfig } from '../../../shared/pipeline/config.ts';
 import { ModelFolder } from '../../../shared/pipeline/flows/model-folder.ts';
 import { loadHardened, readHardened } from '../../../shared/pipeline/hardening/hardened-file.ts';
 import { hardeningStage } from '../../../shared/pipeline/hardening/index.ts';
-import { stressModel } from '../../../shared/pipeline/hardening/stress-model.ts';
 import { readRemarks } from '../../../shared/pipeline/remarks.ts';
 import { FolderStore } from '../../../shared/store/folder-store.ts';
 import { p2pSample } from '../../flows/disguise/p2p-sample.ts';
@@ -96,6 +96,7 @@ it('drops the hardened model when hardening is switched off', async () => {
 it.each([
   [{ featureNames: ['a', 'b', 'c', 'd'] }, 'No disguise within the budget changes a, b, c and d'],
   [{ classes: ['web', 'mail'] }, 'Hardening needs 10 flows that are P2P'],
+  [{ classes: ['0', '1', '2'] }, 'Hardening needs 10 flows that are P2P'],
 ])('warns once and carries on with %j', async (changes, warning) => {
   const folder = await withModel({ model: { ...first.model, ...changes }, sample: { ...first.sample, ...changes } });
   expect(await work(folder)).toEqual({ outcome: 'done', said: expect.stringContaining(warning) });

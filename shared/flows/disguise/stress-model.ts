@@ -1,14 +1,14 @@
 import { UserError } from '../../errors.ts';
-import { disguiseThreat } from '../../flows/disguise/disguise.ts';
-import { type HardenedModel, hardenedMargins, svmMargins } from '../../flows/disguise/hardened.ts';
-import type { Budget } from '../../flows/disguise/settings.ts';
-import { atMost, type KnownFlows, type StressResult, stress } from '../../flows/disguise/stress.ts';
-import { type FlowModel, isP2p, type TrainingSet } from '../../flows/model.ts';
 import { fieldKey } from '../../ingest/fields.ts';
 import { UNLABELLED } from '../../learning/graph-svm/learner.ts';
 import type { Strategy } from '../../learning/las-at/pgd.ts';
 import { indices, type Matrix, matrixOf, rowOf } from '../../learning/matrix.ts';
 import { listed } from '../../text/phrases.ts';
+import { type FlowModel, type TrainingSet, whichAreP2p } from '../model.ts';
+import { disguiseThreat } from './disguise.ts';
+import { type HardenedModel, hardenedMargins, svmMargins } from './hardened.ts';
+import type { Budget } from './settings.ts';
+import { atMost, type KnownFlows, type StressResult, stress } from './stress.ts';
 
 export interface StressReport {
   p2pFlows: number;
@@ -28,7 +28,7 @@ export function stressModel(
   set: TrainingSet,
   budget: Budget,
 ): StressReport {
-  if (!model.classes.some(isP2p)) {
+  if (!whichAreP2p(model.classes).includes(true)) {
     throw new UserError(`The model has no P2P class, only ${listed(model.classes)}. Train it with "p2p" labels.`);
   }
   const threat = disguiseThreat(model.featureNames, budget);
@@ -52,10 +52,9 @@ export function labelledFlows(set: TrainingSet, featureNames: readonly string[])
     throw new UserError(`The flows lack ${listed(missing)}. Give flows, and a --config, like those of the training.`);
   }
   const { features, labels, classes } = set;
+  const isP2p = whichAreP2p(classes);
   const side = (p2p: boolean): Matrix => {
-    const rows = indices(features.rows).filter(
-      (row) => labels[row] !== UNLABELLED && isP2p(classes[labels[row]]) === p2p,
-    );
+    const rows = indices(features.rows).filter((row) => labels[row] !== UNLABELLED && isP2p[labels[row]] === p2p);
     if (rows.length === 0) {
       throw new UserError(`No flow is labelled as ${p2p ? '' : 'anything but '}P2P. Give --labels with both kinds.`);
     }
