@@ -38,7 +38,7 @@ export function explain({ campaign, standing }: Ruling, today: Today, names: Nam
     id: alertId(day, hopOf(story.anchor.trail)),
     day,
     // Past even odds, more evidence matters less and less.
-    score: rounded(SCORE_AT_EVEN_ODDS + (weight > 0 ? 5 * Math.log1p(weight / 5) : weight)),
+    score: rounded(SCORE_AT_EVEN_ODDS + (weight > 0 ? 5 * Math.log1p(weight / 5) : weight), 3),
     standing,
     title: titleOf(story),
     person: names.accounts.all[personOf(campaign, today)],
