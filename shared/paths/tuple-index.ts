@@ -5,11 +5,18 @@ const EMPTY = 0;
  * `Map` would need a string key for every login.
  */
 export class TupleIndex {
-  size = 0;
+  size: number;
   /** Tuple `i` is at `3i` to `3i + 2`. */
-  keys = new Int32Array(3 * 64);
+  keys: Int32Array;
   /** A tuple's number plus one. Never more than half full. */
-  #slots = new Int32Array(128);
+  #slots = new Int32Array();
+
+  /** It may start with some tuples, which must be distinct, laid out as in `keys`. */
+  constructor(keys: Int32Array = new Int32Array()) {
+    this.size = keys.length / 3;
+    this.keys = keys;
+    this.#grow();
+  }
 
   /** The tuple's number, or -1. */
   find(a: number, b: number, c = 0): number {
@@ -38,21 +45,30 @@ export class TupleIndex {
     const { keys } = this;
     const slots = this.#slots;
     const mask = slots.length - 1;
-    let hash = Math.imul(a, 0x9e3779b1) ^ Math.imul(b, 0x85ebca6b) ^ Math.imul(c, 0xc2b2ae35);
-    hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
-    for (let slot = (hash ^ (hash >>> 13)) & mask; ; slot = (slot + 1) & mask) {
+    for (let slot = hashOf(a, b, c) & mask; ; slot = (slot + 1) & mask) {
       const at = 3 * (slots[slot] - 1);
       if (at < 0 || (keys[at] === a && keys[at + 1] === b && keys[at + 2] === c)) return slot;
     }
   }
 
   #grow(): void {
-    const keys = new Int32Array(2 * this.keys.length);
+    const capacity = 2 ** (32 - Math.clz32(Math.max(this.size, 32)));
+    const keys = new Int32Array(3 * capacity);
+    const slots = new Int32Array(2 * capacity);
+    const mask = slots.length - 1;
     keys.set(this.keys);
-    this.keys = keys;
-    this.#slots = new Int32Array(2 * this.#slots.length);
     for (let index = 0; index < this.size; index++) {
-      this.#slots[this.#slotOf(keys[3 * index], keys[3 * index + 1], keys[3 * index + 2])] = index + 1;
+      let slot = hashOf(keys[3 * index], keys[3 * index + 1], keys[3 * index + 2]) & mask;
+      while (slots[slot] !== EMPTY) slot = (slot + 1) & mask;
+      slots[slot] = index + 1;
     }
+    this.keys = keys;
+    this.#slots = slots;
   }
+}
+
+function hashOf(a: number, b: number, c: number): number {
+  const mixed = Math.imul(a, 0x9e3779b1) ^ Math.imul(b, 0x85ebca6b) ^ Math.imul(c, 0xc2b2ae35);
+  const spread = Math.imul(mixed ^ (mixed >>> 15), 0x2c1b3c6d);
+  return spread ^ (spread >>> 13);
 }

@@ -17,11 +17,12 @@ export function findEchoes(logins: DayLogins, edge: Int32Array, habits: Habits, 
   const { volume } = habits.edges.columns;
   const busy = BUSY_LOGINS_PER_DAY * habits.days;
   const echoesUntilMs = new Float64Array(automated.length).fill(NEVER);
+  const weighed = new Int32Array(automated.length);
   const echo = new Uint8Array(edge.length);
   for (let at = 0; at < edge.length; at++) {
     const row = edge[at];
     if (automated[row] || (timeMs[at] < echoesUntilMs[row] && actor[at] === NOBODY)) echo[at] = 1;
-    else echoesUntilMs[row] = timeMs[at] + (volume[row] > busy ? BUSY_ECHO_MS : ECHO_MS);
+    else echoesUntilMs[row] = timeMs[at] + (++weighed[row] >= BUSY_LOGINS_PER_DAY || volume[row] > busy ? BUSY_ECHO_MS : ECHO_MS);
   }
   return echo;
 }
