@@ -2,7 +2,7 @@ import { UserError } from '../errors.ts';
 import { groupBy } from '../numbers/lists.ts';
 import type { Sql } from '../sql/sql.ts';
 import type { Source } from './batch.ts';
-import { AS_THEY_COME, type Column, type Layout } from './containers/container.ts';
+import type { Column, Layout } from './containers/container.ts';
 import { observationsQuery } from './events.ts';
 import { Fields } from './fields.ts';
 import type { EventSql } from './formats/format.ts';
@@ -10,6 +10,9 @@ import { recognise } from './formats/recognise.ts';
 import { KIND } from './kinds.ts';
 import type { ClockSettings, LoginColumns } from './settings.ts';
 import { dateOrderOf, NUMERIC_DATE } from './times.ts';
+
+/** Each lane lengthens the query that DuckDB has to plan. */
+const MOST_LANES = 8;
 
 /** How to turn files of one layout and format into observations. */
 export interface ScanPlan {
@@ -67,20 +70,28 @@ export async function scan(sql: Sql, plan: ScanPlan, sources: Source[]): Promise
   }
 }
 
+/** Files that must be read from start to end are dealt out among the cores. */
 function insert(sql: Sql, plan: ScanPlan, sources: Source[]): Promise<void> {
+  const { layout, wanted } = plan;
+  const lanes = layout.sequential ? Math.min(sql.threads, sources.length, MOST_LANES) : 1;
   return sql.inFolder(async (folder) => {
-    const rows = await plan.layout.scan({ sql, folder, paths: sources.map(({ path }) => path), wanted: plan.wanted });
-    const query = observationsQuery({ ...plan, rows, modifiedMs: sources.map(({ modifiedMs }) => modifiedMs) });
+    const scans: string[] = [];
+    for (let lane = 0; lane < lanes; lane++) {
+      const paths = sources.filter((_, at) => at % lanes === lane).map(({ path }) => path);
+      const rows = await layout.scan({ sql, folder, paths, wanted });
+      scans.push(`SELECT * REPLACE (file_index * ${lanes} + ${lane} AS file_index) FROM (${rows})`);
+    }
+    const modifiedMs = sources.map((source) => source.modifiedMs);
+    const query = observationsQuery({ ...plan, rows: scans.join(' UNION ALL '), modifiedMs });
     const statement = `INSERT INTO observed BY NAME
       SELECT [${sources.map(({ origin }) => origin)}][file_index + 1] AS origin, * EXCLUDE (file_index) FROM (${query})`;
-    await (rows.includes(AS_THEY_COME) ? runOnOneThread(sql, statement) : sql.run(statement));
+    await (layout.sequential ? runOnThreads(sql, lanes, statement) : sql.run(statement));
   });
 }
 
-/** While one of DuckDB's threads does all the work, another may spin, which doubles the CPU time. */
-async function runOnOneThread(sql: Sql, statement: string): Promise<void> {
-  const [{ threads }] = await sql.rows<{ threads: bigint }>(`SELECT current_setting('threads') AS threads`);
-  await sql.run(`SET threads = 1; ${statement}`).finally(() => sql.run(`SET threads = ${threads}`));
+/** A thread of DuckDB's that has no lane may spin, which adds its core's worth of CPU time. */
+function runOnThreads(sql: Sql, threads: number, statement: string): Promise<void> {
+  return sql.run(`SET threads = ${threads}; ${statement}`).finally(() => sql.run(`SET threads = ${sql.threads}`));
 }
 
 type DatedSource = Source & Pick<ClockSettings, 'dateOrder'> & { example: string };

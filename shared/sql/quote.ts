@@ -21,3 +21,8 @@ export function listLiteral(texts: readonly string[]): string {
 export function fileList(paths: readonly string[]): string {
   return `[${paths.map((path) => literal(path.replace(/[*?[]/g, '[$&]'))).join(', ')}]`;
 }
+
+/** A folder called `user=x` must not replace the column of that name. */
+export function readParquet(paths: readonly string[]): string {
+  return `read_parquet(${fileList(paths)}, hive_partitioning = false)`;
+}

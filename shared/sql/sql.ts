@@ -1,8 +1,9 @@
 import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type DuckDBConnection, DuckDBInstance, DuckDBTypeId } from '@duckdb/node-api';
+import { type DuckDBConnection, DuckDBInstance, type DuckDBMaterializedResult, DuckDBTypeId } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
+import { DAY_MS } from '../time/days.ts';
 import { literal } from './quote.ts';
 
 export interface SqlLimits {
@@ -20,30 +21,44 @@ const COLUMN_TYPES = new Map<unknown, DuckDBTypeId>([
 type ColumnKind = Float64ArrayConstructor | Float32ArrayConstructor | Int32ArrayConstructor | Uint8ArrayConstructor;
 type Columns<Kinds extends Record<string, ColumnKind>> = { [Name in keyof Kinds]: Kinds[Name]['prototype'] };
 
-/** An in-memory DuckDB with a scratch folder of its own. It works in UTC and never downloads an extension. */
+/** Queries count days from 1970-01-01, as the rest of the code does. Stored tables have dates. */
+const MACROS = `
+  CREATE MACRO day_of(instant) AS (epoch_ms(instant) // ${DAY_MS})::INTEGER;
+  CREATE MACRO date_of(day) AS DATE '1970-01-01' + day::INTEGER`;
+
+/**
+ * An in-memory DuckDB with a scratch folder of its own. It works in UTC and never downloads an extension. Statements that
+ * are started together run side by side.
+ */
 export class Sql {
+  /** For streams and appenders. */
   readonly connection: DuckDBConnection;
+  readonly threads: number;
   readonly #instance: DuckDBInstance;
+  readonly #idle: DuckDBConnection[] = [];
   readonly #scratch: string;
 
-  private constructor(instance: DuckDBInstance, connection: DuckDBConnection, scratch: string) {
+  private constructor(instance: DuckDBInstance, connection: DuckDBConnection, threads: number, scratch: string) {
     this.#instance = instance;
     this.connection = connection;
+    this.threads = threads;
     this.#scratch = scratch;
   }
 
-  static async open({ memoryMb = 1200, threads }: SqlLimits = {}): Promise<Sql> {
+  static async open({ memoryMb = 1200, threads = availableParallelism() }: SqlLimits = {}): Promise<Sql> {
     const scratch = await mkdtemp(join(tmpdir(), 'hoptrace-'));
     const instance = await DuckDBInstance.create(':memory:', {
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
       temp_directory: join(scratch, 'spill'),
       memory_limit: `${memoryMb}MiB`,
-      ...(threads ? { threads: String(threads) } : {}),
+      threads: String(threads),
     });
     const connection = await instance.connect();
-    await connection.run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; CREATE SCHEMA work; USE work");
-    return new Sql(instance, connection, scratch);
+    await connection.run(
+      `SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; ${MACROS}; CREATE SCHEMA work; USE work`,
+    );
+    return new Sql(instance, connection, threads, scratch);
   }
 
   /** Opens a database for the length of `work`. */
@@ -57,17 +72,17 @@ export class Sql {
   }
 
   async run(statements: string): Promise<void> {
-    await this.connection.run(statements);
+    await this.#execute(statements);
   }
 
   /** Small results only. A BIGINT arrives as a bigint, so cast counts to DOUBLE. */
   async rows<Row>(query: string): Promise<Row[]> {
-    return (await this.connection.runAndReadAll(query)).getRowObjectsJS() as Row[];
+    return (await (await this.#execute(query)).getRowObjectsJS()) as Row[];
   }
 
   /** Large numeric results, copied straight into typed arrays. The query must cast to match, and give no NULL. */
   async columns<Kinds extends Record<string, ColumnKind>>(query: string, kinds: Kinds): Promise<Columns<Kinds>> {
-    const result = await this.connection.run(query);
+    const result = await this.#execute(query);
     const wanted = Object.entries(kinds).map(([name, Kind]) => {
       const index = result.columnNames().indexOf(name);
       if (index < 0 || result.columnTypeId(index) !== COLUMN_TYPES.get(Kind)) {
@@ -89,7 +104,7 @@ export class Sql {
   /** Makes a table of small records, such as an inventory. `types` gives each column's SQL type. */
   async load<Row>(table: string, types: { [Name in keyof Row]?: string }, rows: readonly Row[]): Promise<void> {
     const shape = literal(JSON.stringify([types]));
-    await this.connection.run(
+    await this.#execute(
       `CREATE OR REPLACE TABLE ${table} AS SELECT unnest(item) FROM (SELECT unnest(from_json($1, ${shape})) AS item)`,
       [JSON.stringify(rows)],
     );
@@ -111,8 +126,20 @@ export class Sql {
   }
 
   async close(): Promise<void> {
-    this.connection.closeSync();
+    for (const connection of [this.connection, ...this.#idle]) connection.closeSync();
     this.#instance.closeSync();
     await rm(this.#scratch, { recursive: true, force: true });
+  }
+
+  /** A connection runs one statement at a time, so each takes one that is idle. */
+  async #execute(statements: string, values?: string[]): Promise<DuckDBMaterializedResult> {
+    const connection = this.#idle.pop() ?? (await this.#connect());
+    return connection.run(statements, values).finally(() => this.#idle.push(connection));
+  }
+
+  async #connect(): Promise<DuckDBConnection> {
+    const connection = await this.#instance.connect();
+    await connection.run('USE work');
+    return connection;
   }
 }

@@ -17,6 +17,8 @@ export interface Layout {
   columns: Column[];
   /** Whether rows may hold fields that `columns`, which comes from the first rows, lacks. */
   openEnded?: boolean;
+  /** Whether its rows are numbered `AS_THEY_COME`, so that one scan can use only one core. */
+  sequential?: boolean;
   /**
    * A query that gives the wanted columns as `c0`, `c1` and so on, with `file_index`; `position`, which rises by one
    * from each row of a file to the next; and `flaw`, which is NULL, `KIND.blank` or `KIND.malformed`.
@@ -32,7 +34,7 @@ export interface ScanRequest {
   wanted: Column[];
 }
 
-/** A `position` for containers that have none of their own. It holds the query to one thread. */
+/** A `position` for containers that have none of their own. */
 export const AS_THEY_COME = 'row_number() OVER ()';
 
 /** The select list that `Layout.scan` promises. */

@@ -20,6 +20,7 @@ export function csvLayout({ delimiter, skip, names }: Dialect): Layout {
     container: 'CSV',
     shape: JSON.stringify([delimiter, skip, names]),
     columns: textColumns(names),
+    sequential: true,
     scan: ({ paths, wanted }) => {
       const values = wanted.map(({ name }) => `f${names.indexOf(name)}`);
       const isHeader = wanted.map(({ name }, at) => `${values[at]} = ${literal(name)}`).join(' AND ');

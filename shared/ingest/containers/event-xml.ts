@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { appendFileSync, createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { literal } from '../../sql/quote.ts';
@@ -19,10 +20,11 @@ export const eventXmlLayout: Layout = {
   shape: '',
   columns: textColumns([...SYSTEM_FIELDS.keys()]),
   openEnded: true,
+  sequential: true,
   async scan({ folder, paths, wanted }) {
     const names = wanted.map(({ name }) => name);
     const cells = names.map((_, at) => `f${at}`);
-    const rows = join(folder, 'events.jsonl');
+    const rows = join(folder, randomUUID());
     const fieldsOf = fieldReader(names);
     appendFileSync(rows, '');
     for (const [file, path] of paths.entries()) {

@@ -25,12 +25,14 @@ export function jsonLayout(head: string): Layout {
   }
   if (columns.size === 0)
     throw new UserError('It opens like JSON, but its first records are not valid. Export it again.');
+  const isWordy = head.length / head.split('\n').length > WORDY_LINE_CHARS;
   return {
     container: 'JSON',
     shape: format,
     columns: [...columns.values()],
     openEnded: true,
-    scan: (request) => scanJson(request, format, head.length / head.split('\n').length > WORDY_LINE_CHARS),
+    sequential: !isWordy,
+    scan: (request) => scanJson(request, format, isWordy),
   };
 }
 

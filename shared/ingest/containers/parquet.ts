@@ -1,5 +1,5 @@
 import { type DuckDBType, DuckDBTypeId } from '@duckdb/node-api';
-import { fileList, identifier } from '../../sql/quote.ts';
+import { fileList, identifier, readParquet } from '../../sql/quote.ts';
 import type { Sql } from '../../sql/sql.ts';
 import { type Column, type Layout, selectList } from './container.ts';
 
@@ -28,11 +28,6 @@ async function describe(sql: Sql, path: string, shape: string): Promise<Layout> 
       return `SELECT ${selectList(values, 'file_row_number')} FROM ${readParquet(paths)} t`;
     },
   };
-}
-
-/** A folder called `user=x` must not replace the column of that name. */
-export function readParquet(paths: string[]): string {
-  return `read_parquet(${fileList(paths)}, hive_partitioning = false)`;
 }
 
 function leaves(keys: string[], type: DuckDBType): Column[] {

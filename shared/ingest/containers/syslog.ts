@@ -20,6 +20,7 @@ export const syslogLayout: Layout = {
   container: 'syslog',
   shape: '',
   columns: textColumns(['line']),
+  sequential: true,
   scan: ({ paths }) =>
     `SELECT ${selectList(['f0'], AS_THEY_COME)} FROM ${readCells(paths, 1, `delim = '\x01', quote = '', escape = ''`)}`,
 };

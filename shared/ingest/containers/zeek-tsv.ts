@@ -9,6 +9,7 @@ export function zeekLayout(head: string): Layout {
     container: 'Zeek TSV',
     shape: names.join('\t'),
     columns: textColumns(names),
+    sequential: true,
     scan: ({ paths, wanted }) => {
       const cells = wanted.map(({ name }) => `f${names.indexOf(name)}`);
       const values = cells.map((cell) => `CASE WHEN ${cell} <> '-' AND ${cell} <> '(empty)' THEN ${cell} END`);
