@@ -7,7 +7,10 @@ import type { Names } from '../paths/names.ts';
 export interface Detector {
   /** Days come in order; days without logins are left out. */
   scoreDay(logins: DayLogins, learning: boolean): DayFindings;
-  /** Everything that it remembers, as data for `structuredClone`. Resuming from it must change no later result. */
+  /**
+   * Everything that it remembers. This is its live memory, so serialise or clone it before the next day. Resuming from
+   * the copy must change no later result.
+   */
   save(): unknown;
   /** What it now believes about hosts and accounts: the given inventory, completed from the logs. */
   inventory(): Inventory;

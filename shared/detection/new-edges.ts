@@ -3,8 +3,9 @@ import type { Step } from '../paths/login.ts';
 import type { Names } from '../paths/names.ts';
 import { HISTORY_DAYS, RecentDays } from '../paths/recent-days.ts';
 import { TupleIndex } from '../paths/tuple-index.ts';
-import { dayOf, formatDay, formatTime } from '../time/days.ts';
+import { dayOf, formatDay } from '../time/days.ts';
 import type { StartDetector } from './detector.ts';
+import { hopOf } from './hop.ts';
 
 interface SavedNewEdges {
   edges: Int32Array;
@@ -39,17 +40,18 @@ export const startNewEdges: StartDetector = ({ names, inventory }, saved) => {
 };
 
 /** It ranks highest when the account is also new to the destination. */
-function newEdge(step: Step, daysAtDestination: number, { hosts, accounts }: Names): Finding {
-  const [user, src, dst] = [accounts.all[step.user], hosts.all[step.src], hosts.all[step.dst]];
+function newEdge(step: Step, daysAtDestination: number, names: Names): Finding {
+  const hop = hopOf({ ...step, switched: false, daysSeen: 0 }, names);
+  const { user, src, dst } = hop;
   const day = formatDay(dayOf(step.timeMs));
   return {
-    id: alertId(day, { user, src, dst }),
+    id: alertId(day, hop),
     day,
     score: 1 / (1 + daysAtDestination),
     standing: 'alert',
     title: `${user} went from ${src} to ${dst} for the first time in ${HISTORY_DAYS} days`,
     person: user,
-    hops: [{ time: formatTime(step.timeMs), user, src, dst, switched: false, daysSeen: 0 }],
+    hops: [hop],
     reasons: [],
     usualHosts: [],
     evidence: { daysAtDestination },

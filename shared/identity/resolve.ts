@@ -1,14 +1,12 @@
 import { KIND, LAST_MOVEMENT, REASONS } from '../ingest/kinds.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Sql } from '../sql/sql.ts';
-import { DAY_MS, type Day, formatDay, sortedDays } from '../time/days.ts';
+import { type Day, formatDay, sortedDays } from '../time/days.ts';
 import { markCopies, mergeMovements } from './movements.ts';
 import { nameRecords } from './named-records.ts';
 import { placeAddresses } from './placement.ts';
 import type { IdentitySettings } from './settings.ts';
 import { unifySpellings } from './spellings.ts';
-
-export { LOOKBACK_DAYS } from './placement.ts';
 
 export interface ResolveRequest {
   days: Day[];
@@ -24,15 +22,15 @@ const NO_STAYS = `SELECT 0 AS day, '' AS address, '' AS host, 0 AS first_ms, 0 A
  * Works out who went where. It reads `observations`, which must cover `days` and the `LOOKBACK_DAYS` before them, and
  * for `days` alone makes three views. It may be called only once between clearings of the database.
  *
- * - `resolved` (time, user, src, dst, actor, origin, row, rows, dropped) accounts for every observation once.
+ * - `cleaned` (time, user, src, dst, actor, origin, row, rows, dropped) accounts for every observation once.
  *   `dropped` is NULL for the one record that is kept of each movement, and otherwise gives the reason.
  * - `presence` (day, user, host, at_console) says who was at which host.
  * - `addresses` (day, address, host, first_ms, last_ms) says when each host was seen at each address.
  */
 export async function resolveLogins(sql: Sql, request: ResolveRequest): Promise<void> {
   const { days, inventory, settings, unwanted = 'NULL' } = request;
-  const isWanted = isAmong(days, 'day', String);
-  await openLogged(sql, isAmong(days, 'time', midnight));
+  const isWanted = isOneOfDays(days, 'day', String);
+  await openLogged(sql, isOneOfDays(days, 'time', midnight));
   let survey = await unifySpellings(sql, inventory, settings);
   const recorded = [...survey.kinds].filter((kind) => kind <= LAST_MOVEMENT);
   if (survey.hasAddresses) {
@@ -43,10 +41,10 @@ export async function resolveLogins(sql: Sql, request: ResolveRequest): Promise<
   const placed = survey.hasAddresses ? await placeAddresses(sql, inventory, isWanted) : 'FROM spelled';
   await nameRecords(sql, placed, survey, unwanted);
   await sql.run(`
-    CREATE VIEW resolved AS ${await resolved(sql, recorded)};
+    CREATE VIEW cleaned AS ${await cleaned(sql, recorded)};
     CREATE VIEW addresses AS ${survey.hasAddresses ? `FROM stays WHERE ${isWanted} AND host IS NOT NULL` : NO_STAYS};
     CREATE VIEW presence AS
-    SELECT DATE '1970-01-01' + day AS day, "user", if(kind = ${KIND.console}, dst, src) AS host,
+    SELECT date_of(day) AS day, "user", if(kind = ${KIND.console}, dst, src) AS host,
       bool_or(kind = ${KIND.console}) AS at_console
     FROM named WHERE kind BETWEEN ${KIND.console} AND ${KIND.ticketForNoHost} AND "user" IS NOT NULL AND host IS NOT NULL
     GROUP BY ALL`);
@@ -55,7 +53,7 @@ export async function resolveLogins(sql: Sql, request: ResolveRequest): Promise<
 function openLogged(sql: Sql, condition: string): Promise<void> {
   return sql.run(`
     CREATE OR REPLACE VIEW logged AS
-    SELECT * EXCLUDE (time, until), epoch_ms(time) AS ms, epoch_ms(until) AS until_ms, (epoch_ms(time) // ${DAY_MS})::INTEGER AS day
+    SELECT * EXCLUDE (time, until), epoch_ms(time) AS ms, epoch_ms(until) AS until_ms, day_of(time) AS day
     FROM observations WHERE ${condition}`);
 }
 
@@ -64,7 +62,7 @@ function midnight(day: Day): string {
 }
 
 /** Days come in long runs, and ranges, unlike a list, let a scan skip whole files. */
-function isAmong(days: Day[], column: string, startOf: (day: Day) => string): string {
+function isOneOfDays(days: Day[], column: string, startOf: (day: Day) => string): string {
   const wanted = new Set(days);
   const firsts = sortedDays(days.filter((day) => !wanted.has(day - 1)));
   const lasts = sortedDays(days.filter((day) => !wanted.has(day + 1)));
@@ -73,7 +71,7 @@ function isAmong(days: Day[], column: string, startOf: (day: Day) => string): st
 }
 
 /** `recorded` are the kinds of movement that the logs hold. */
-async function resolved(sql: Sql, recorded: number[]): Promise<string> {
+async function cleaned(sql: Sql, recorded: number[]): Promise<string> {
   const reasons = Object.entries(REASONS).map(([kind, reason]) => `WHEN ${kind} THEN '${reason}'`);
   const accounted = (records: string): string => `
     SELECT epoch_ms(ms) AS time, "user", src, dst, CASE WHEN actor <> "user" THEN actor END AS actor, origin, "row", "rows",

@@ -6,8 +6,6 @@ import { FIRST_BAD, KIND, LAST_NOISE, REASONS } from './kinds.ts';
 import { planner, scan } from './scan-plan.ts';
 import { clockFor, type InputSettings } from './settings.ts';
 
-export type { InputFile } from './input-file.ts';
-
 /** What became of one file. Its rows in `observations` stand for the rest of `rowsRead`. */
 export interface Reading {
   format?: string;

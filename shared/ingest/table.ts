@@ -9,8 +9,6 @@ import { parquetLayouts } from './containers/parquet.ts';
 import type { InputFile } from './input-file.ts';
 import { KIND } from './kinds.ts';
 
-export type { InputFile } from './input-file.ts';
-
 export interface Table {
   /** Goes after FROM, and gives the rows in the file's order. It lasts as long as the `Sql` does. */
   relation: string;

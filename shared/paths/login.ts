@@ -13,12 +13,20 @@ export type Id = number;
 
 export const NOBODY: Id = -1;
 
-/** One login on a path, by id. */
-export interface Step {
-  timeMs: number;
+/** An account going from one host to another. */
+export interface Edge {
   user: Id;
   src: Id;
   dst: Id;
+}
+
+/** One login on a path. */
+export interface Step extends Edge {
+  timeMs: number;
+}
+
+export function edgeKey({ user, src, dst }: Edge): string {
+  return `${user} ${src} ${dst}`;
 }
 
 /** One day's cleaned logins as columns of equal length, ordered by (time, src, dst, user) on the names. */

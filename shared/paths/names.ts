@@ -1,4 +1,4 @@
-import type { Id } from './login.ts';
+import type { Edge, Id, Login } from './login.ts';
 
 /** Gives each host, or each account, a small dense number, so that the detectors work on typed arrays. */
 export class NameTable {
@@ -27,4 +27,8 @@ export class NameTable {
 export interface Names {
   hosts: NameTable;
   accounts: NameTable;
+}
+
+export function byName({ user, src, dst }: Edge, { accounts, hosts }: Names): Omit<Login, 'timeMs'> {
+  return { user: accounts.all[user], src: hosts.all[src], dst: hosts.all[dst] };
 }

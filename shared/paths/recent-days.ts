@@ -1,3 +1,4 @@
+import { countBits } from '../numbers/bits.ts';
 import type { Day } from '../time/days.ts';
 import { TupleIndex } from './tuple-index.ts';
 
@@ -79,10 +80,4 @@ export class RecentDays {
     const age = this.#today - this.#lastDay[index];
     return age > HISTORY_DAYS ? 0 : (this.#bits[index] << age) & WINDOW_BITS;
   }
-}
-
-function countBits(bits: number): number {
-  const pairs = bits - ((bits >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

@@ -1,26 +1,22 @@
 import { compareText } from '../text/phrases.ts';
 import type { Id } from './login.ts';
 import type { Names } from './names.ts';
-import type { RecentDays } from './recent-days.ts';
 
 const HOSTS_SHOWN = 8;
 
-/** The hosts that each of `people` used on the most days. `access` holds (person, host) pairs. */
-export function usualHosts(
-  access: Pick<RecentDays, 'forEach'>,
-  people: readonly Id[],
-  names: Names,
-): Map<Id, string[]> {
-  const usual = new Map<Id, string[]>();
-  if (people.length === 0) return usual;
-  const used = new Map(people.map((person) => [person, [] as { host: string; days: number }[]]));
-  access.forEach((days, person, host) => {
-    used.get(person)?.push({ host: names.hosts.all[host], days });
-  });
-  for (const [person, hosts] of used) {
-    hosts.sort((a, b) => b.days - a.days || compareText(a.host, b.host));
-    const mostUsed = hosts.slice(0, HOSTS_SHOWN).map(({ host }) => host);
-    usual.set(person, mostUsed);
-  }
-  return usual;
+/** Calls `visit` with how much each person has used each host. */
+type Uses = (visit: (use: number, person: Id, host: Id) => void) => void;
+
+/** For each of `people`, the hosts that they use most. */
+export function usualHosts(people: readonly Id[], names: Names, eachUse: Uses): string[][] {
+  if (people.length === 0) return [];
+  const used: { host: string; use: number }[][] = new Array(names.accounts.all.length);
+  for (const person of people) used[person] = [];
+  eachUse((use, person, host) => used[person]?.push({ host: names.hosts.all[host], use }));
+  return people.map((person) =>
+    used[person]
+      .sort((a, b) => b.use - a.use || compareText(a.host, b.host))
+      .slice(0, HOSTS_SHOWN)
+      .map(({ host }) => host),
+  );
 }

@@ -45,9 +45,7 @@ export async function readPaths(
   await sql.clear();
   const files = paths.map((path) => ({ name: path, path, modifiedMs: Date.parse(modified) }));
   const readings = await observe(sql, files, inputSettingsSchema.parse(input));
-  const observed = await sql.rows<{ day: number }>(
-    `SELECT DISTINCT (time::DATE - DATE '1970-01-01')::INTEGER AS day FROM observations`,
-  );
+  const observed = await sql.rows<{ day: number }>(`SELECT DISTINCT day_of(time) AS day FROM observations`);
   await resolveLogins(sql, {
     days: rest.days ?? observed.map(({ day }) => day),
     inventory: { ...NO_INVENTORY, ...rest.inventory },
@@ -55,9 +53,9 @@ export async function readPaths(
   });
   const kept = await sql.rows<{ login: string; origin: number; row: number }>(`
     SELECT concat_ws(' ', time, "user", src, dst, actor) AS login, origin, "row"::INTEGER AS "row"
-    FROM resolved WHERE dropped IS NULL ORDER BY time, src, dst, "user"`);
+    FROM cleaned WHERE dropped IS NULL ORDER BY time, src, dst, "user"`);
   const late = await sql.rows<Tally>(
-    'SELECT dropped AS reason, sum("rows")::DOUBLE AS "rows" FROM resolved WHERE dropped IS NOT NULL GROUP BY ALL',
+    'SELECT dropped AS reason, sum("rows")::DOUBLE AS "rows" FROM cleaned WHERE dropped IS NOT NULL GROUP BY ALL',
   );
   const dropped = mergeTallies([...readings.flatMap((reading) => reading.dropped), ...late]);
   const rejected = mergeTallies(readings.flatMap((reading) => reading.rejected));

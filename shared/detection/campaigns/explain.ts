@@ -1,9 +1,10 @@
-import { alertId, type Finding, type Hop } from '../../alerts/finding.ts';
+import { alertId, type Finding } from '../../alerts/finding.ts';
 import { rounded } from '../../numbers/rounded.ts';
-import { type Id, NOBODY } from '../../paths/login.ts';
-import type { Names } from '../../paths/names.ts';
+import { edgeKey, type Id, NOBODY } from '../../paths/login.ts';
+import { byName, type Names } from '../../paths/names.ts';
 import { listed } from '../../text/phrases.ts';
-import { formatDay, formatTime } from '../../time/days.ts';
+import { formatDay } from '../../time/days.ts';
+import { hopOf } from '../hop.ts';
 import type { Ruling } from './budget.ts';
 import type { Campaign } from './gather.ts';
 import { pathTo, type Trail } from './intrusion/trails.ts';
@@ -24,25 +25,17 @@ export function personOf({ footholds, suspects }: Campaign, { beliefs }: Today):
 /** Puts a campaign into plain words. */
 export function explain({ campaign, standing }: Ruling, today: Today, names: Names, usualHosts: string[]): Finding {
   const story = storyOf(campaign, today, names);
-  const hopOf = ({ timeMs, user, src, dst, switched, daysSeen }: Trail): Hop => ({
-    time: formatTime(timeMs),
-    user: names.accounts.all[user],
-    src: names.hosts.all[src],
-    dst: names.hosts.all[dst],
-    switched,
-    daysSeen,
-  });
   const day = formatDay(today.logins.day);
   const { weight, continues } = campaign;
   return {
-    id: alertId(day, hopOf(story.anchor.trail)),
+    id: alertId(day, byName(story.anchor.trail, names)),
     day,
     // Past even odds, more evidence matters less and less.
     score: rounded(SCORE_AT_EVEN_ODDS + (weight > 0 ? 5 * Math.log1p(weight / 5) : weight), 3),
     standing,
     title: titleOf(story),
     person: names.accounts.all[personOf(campaign, today)],
-    hops: stepsShown(campaign, story.anchor).map(hopOf),
+    hops: stepsShown(campaign, story.anchor).map((step) => hopOf(step, names)),
     reasons: reasonsFor(story),
     usualHosts,
     evidence: evidenceOf(story),
@@ -78,8 +71,7 @@ function stepsShown({ suspects, footholds }: Campaign, anchor: Suspect): Trail[]
   for (const { trail } of [anchor, ...suspects.toSorted((a, b) => b.trail.odds - a.trail.odds)]) {
     if (shown.size >= Math.min(HOPS_SHOWN * footholds.length, MOST_HOPS_SHOWN)) break;
     for (const step of pathTo(trail).reverse()) {
-      const edge = `${step.user} ${step.src} ${step.dst}`;
-      if (!shown.has(edge)) shown.set(edge, step);
+      if (!shown.has(edgeKey(step))) shown.set(edgeKey(step), step);
     }
   }
   return [...shown.values()].reverse().sort((a, b) => a.timeMs - b.timeMs);

@@ -3,7 +3,7 @@ import type { Step } from '../../paths/login.ts';
 import type { Names } from '../../paths/names.ts';
 import { HISTORY_DAYS } from '../../paths/recent-days.ts';
 import { formatDuration, listed } from '../../text/phrases.ts';
-import { formatTime } from '../../time/days.ts';
+import { hopOf } from '../hop.ts';
 import type { History } from './history.ts';
 import { isAtDesk } from './path.ts';
 import type { Suspect } from './suspects.ts';
@@ -19,16 +19,10 @@ interface Setting {
 export function explain(suspect: Suspect, { day, names, history, usualHosts }: Setting): Finding {
   const { path, score, features, onward } = suspect;
   const steps = [path.steps[0], ...onward.values()];
-  const hopOf = (step: Step): Hop => ({
-    time: formatTime(step.timeMs),
-    user: names.accounts.all[step.user],
-    src: names.hosts.all[step.src],
-    dst: names.hosts.all[step.dst],
-    switched: step === steps[0],
-    daysSeen: history.daysSeen(step),
-  });
-  const hops = (isAtDesk(path.cause) ? steps : [path.cause, ...steps]).map(hopOf);
-  const change = hopOf(steps[0]);
+  const toHop = (step: Step): Hop =>
+    hopOf({ ...step, switched: step === steps[0], daysSeen: history.daysSeen(step) }, names);
+  const hops = (isAtDesk(path.cause) ? steps : [path.cause, ...steps]).map(toHop);
+  const change = toHop(steps[0]);
   const person = names.accounts.all[path.person];
   const reached = steps.filter(({ dst }) => history.access.count(path.person, dst) === 0);
   const newHosts = listed([...new Set(reached.map(({ dst }) => names.hosts.all[dst]))]);

@@ -1,4 +1,4 @@
-import type { Id, Step } from '../../paths/login.ts';
+import type { Edge, Id, Step } from '../../paths/login.ts';
 import { RecentDays } from '../../paths/recent-days.ts';
 import { RecentLogins, type SavedRecentLogins } from '../../paths/recent-logins.ts';
 import type { Day } from '../../time/days.ts';
@@ -69,9 +69,9 @@ export class History {
   }
 
   /** Service accounts' edges that fire more than hourly on average, and on at least half of the days. */
-  automatedEdges(): Omit<Step, 'timeMs'>[] {
+  automatedEdges(): Edge[] {
     const { daysKnown } = this.serviceLogins;
-    const edges: Omit<Step, 'timeMs'>[] = [];
+    const edges: Edge[] = [];
     this.serviceLogins.forEach((logins, user, src, dst) => {
       if (logins > 24 * daysKnown && 2 * this.edges.count(user, src, dst) >= daysKnown) edges.push({ user, src, dst });
     });
@@ -85,8 +85,8 @@ export class History {
       endpoints: this.endpoints.save(),
       desks: this.desks.save(),
       serviceLogins: this.serviceLogins.save(),
-      hostFirstDay: new Map(this.#hostFirstDay),
-      accountFirstDay: new Map(this.#accountFirstDay),
+      hostFirstDay: this.#hostFirstDay,
+      accountFirstDay: this.#accountFirstDay,
     };
   }
 }

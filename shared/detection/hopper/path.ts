@@ -33,7 +33,3 @@ export function lastStep({ steps }: Pick<Switch, 'steps'>): Step {
 export function isAtDesk({ src, dst }: Step): boolean {
   return src === dst;
 }
-
-export function edgeKey({ user, src, dst }: Step): string {
-  return `${user} ${src} ${dst}`;
-}

@@ -1,5 +1,5 @@
-import type { Id, Step } from '../../paths/login.ts';
-import { edgeKey, lastStep, type Path } from './path.ts';
+import { edgeKey, type Id, type Step } from '../../paths/login.ts';
+import { lastStep, type Path } from './path.ts';
 import type { Features } from './scoring.ts';
 
 const MAX_ONWARD_HOPS = 48;

@@ -14,10 +14,10 @@ import {
 import { decompress as unzstd } from 'fzstd';
 import lz4 from 'lz4js';
 import { UserError } from '../../errors.ts';
+import { readParquet } from '../../sql/quote.ts';
 import { readBytes } from '../input-file.ts';
 import { type Conversion, conversionOf, pageOf } from './arrow-columns.ts';
 import { type Column, type Layout, selectList } from './container.ts';
-import { readParquet } from '../../sql/quote.ts';
 import { PlainParquet } from './plain-parquet.ts';
 
 // fzstd may give a view that starts at an odd address, where Arrow's wide arrays cannot lie.

@@ -5,7 +5,7 @@ import { observe, type Reading } from '../../ingest/observe.ts';
 import { readInventory } from '../../ingest/read-inventory.ts';
 import { sum } from '../../numbers/lists.ts';
 import { Sql } from '../../sql/sql.ts';
-import { DAY_MS, type Day } from '../../time/days.ts';
+import type { Day } from '../../time/days.ts';
 import type { Config } from '../config.ts';
 import { absolute, fetchInputs, type Input, isWithin, listInputs } from '../inputs/inputs.ts';
 import { mustExist } from '../local-request.ts';
@@ -48,9 +48,7 @@ export async function inspect({ logs, inventory, config, printLogins }: InspectR
       );
       const files = await fetchInputs(inputs, folder);
       const readings = await observe(sql, files, config.input);
-      const days = await sql.rows<{ day: Day }>(
-        `SELECT DISTINCT (epoch_ms(time) // ${DAY_MS})::INTEGER AS day FROM observations`,
-      );
+      const days = await sql.rows<{ day: Day }>(`SELECT DISTINCT day_of(time) AS day FROM observations`);
       await resolveLogins(sql, { days: days.map(({ day }) => day), inventory: given, settings: config.identity });
       if (printLogins) for await (const lines of loginLines(sql)) await printLogins(lines);
       return summarise(
@@ -65,21 +63,21 @@ async function* loginLines(sql: Sql): AsyncGenerator<string[]> {
   const result = await sql.connection.stream(`
     SELECT json_merge_patch('{}', json_object('time', replace(strftime(time, '%Y-%m-%dT%H:%M:%S.%gZ'), '.000Z', 'Z'),
       'user', "user", 'src', src, 'dst', dst, 'actor', actor))::VARCHAR
-    FROM resolved WHERE dropped IS NULL ORDER BY time, src, dst, "user"`);
+    FROM cleaned WHERE dropped IS NULL ORDER BY time, src, dst, "user"`);
   for await (const chunk of result) yield chunk.getColumnValues(0) as string[];
 }
 
 async function summarise(sql: Sql, files: Inspection['files']): Promise<Inspection> {
   const isAddress = String.raw`regexp_full_match(src, '\d+(\.\d+){3}|.*:.*')`;
   const [totals] = await sql.rows<Record<'kept' | 'accounts' | 'hosts' | 'unresolved', number>>(`
-    WITH kept AS (FROM resolved WHERE dropped IS NULL),
+    WITH kept AS (FROM cleaned WHERE dropped IS NULL),
     sources AS (SELECT src, count(*) AS logins FROM kept GROUP BY src)
     SELECT count(*)::DOUBLE AS kept, count(DISTINCT "user")::DOUBLE AS accounts,
       (SELECT count(*) FROM (SELECT src FROM sources UNION SELECT dst FROM kept))::DOUBLE AS hosts,
       (SELECT coalesce(sum(logins), 0) FROM sources WHERE ${isAddress})::DOUBLE AS unresolved
     FROM kept`);
   const commonest = await sql.rows<{ src: string }>(`
-    SELECT src FROM (SELECT src, count(*) AS logins FROM resolved WHERE dropped IS NULL GROUP BY src)
+    SELECT src FROM (SELECT src, count(*) AS logins FROM cleaned WHERE dropped IS NULL GROUP BY src)
     WHERE ${isAddress} ORDER BY logins DESC, src LIMIT 3`);
   const [span] = await sql.rows<{ firstMs: number; lastMs: number }>(`
     SELECT epoch_ms(min(time))::DOUBLE AS firstMs, epoch_ms(max(coalesce(until, time)))::DOUBLE AS lastMs
@@ -111,7 +109,7 @@ async function droppedLater(sql: Sql, files: Inspection['files']): Promise<Tally
   }>(`
     SELECT dropped AS reason, sum("rows")::DOUBLE AS "rows",
       min({origin: origin, "row": "row"::DOUBLE, what: concat_ws(' ', "user", 'from ' || src, 'at ' || dst)}) AS first
-    FROM resolved WHERE dropped IS NOT NULL GROUP BY dropped`);
+    FROM cleaned WHERE dropped IS NOT NULL GROUP BY dropped`);
   return tallies.map(({ reason, rows, first: { origin, row, what } }) => ({
     reason,
     rows,

@@ -1,5 +1,5 @@
 import { canonicalAddress } from '../../identity/addresses.ts';
-import { LOOKBACK_DAYS } from '../../identity/resolve.ts';
+import { LOOKBACK_DAYS } from '../../identity/placement.ts';
 import { groupBy } from '../../numbers/lists.ts';
 import { DayTable, type Warehouse } from '../../store/day-table.ts';
 import { DAY_MS, dayOf, dayRange, sortedDays } from '../../time/days.ts';
@@ -27,7 +27,7 @@ export async function hostsAt(warehouse: Warehouse, uses: readonly AddressInUse[
     return sql.rows<{ id: number; host: string }>(`
       SELECT id, first(host ORDER BY greatest(epoch_ms(first_seen) - ms, ms - epoch_ms(last_seen)), host) AS host
       FROM addresses_asked JOIN ${stays} USING (address)
-      WHERE ms // ${DAY_MS} - (day - DATE '1970-01-01') BETWEEN 0 AND ${LOOKBACK_DAYS} GROUP BY id`);
+      WHERE ms // ${DAY_MS} - day_of(day) BETWEEN 0 AND ${LOOKBACK_DAYS} GROUP BY id`);
   });
   const seenAt = new Map(seen?.map(({ id, host }) => [id, host]));
   const leases = groupBy(

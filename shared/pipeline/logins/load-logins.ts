@@ -66,7 +66,7 @@ async function loadPresence(
     const accounts = await encode(sql, 'account_name', relation, ['"user"'], names.accounts);
     const hosts = await encode(sql, 'host_name', relation, ['host'], names.hosts);
     const query = `
-      SELECT (day - DATE '1970-01-01')::INTEGER AS day, ${accounts.code('"user"')} AS "user",
+      SELECT day_of(day) AS day, ${accounts.code('"user"')} AS "user",
         ${hosts.code('host')} AS host, at_console::UTINYINT AS atConsole
       FROM ${relation} ORDER BY 1, 2, 3, 4`;
     return { accounts, hosts, ...(await sql.columns(query, PRESENCE_COLUMNS)) };

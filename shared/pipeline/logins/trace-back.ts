@@ -47,7 +47,7 @@ export async function countByInput(warehouse: Warehouse, edges: readonly DailyEd
     await sql.load('daily_edges', { day: 'INTEGER', ...EDGE_TYPES }, edges);
     return sql.rows<InputRows>(`
       SELECT day, origin AS input, count(*)::DOUBLE AS "rows"
-      FROM (SELECT * REPLACE ((day - DATE '1970-01-01')::INTEGER AS day) FROM ${logins})
+      FROM (SELECT * REPLACE (day_of(day) AS day) FROM ${logins})
       JOIN daily_edges USING (day, "user", src, dst) GROUP BY ALL`);
   });
   return counts ?? [];

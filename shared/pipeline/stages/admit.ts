@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { LOOKBACK_DAYS } from '../../identity/resolve.ts';
+import { LOOKBACK_DAYS } from '../../identity/placement.ts';
 import { groupBy } from '../../numbers/lists.ts';
 import { readDocument, removeAll, writeDocument } from '../../store/documents.ts';
 import { STORE_CONCURRENCY } from '../../store/store.ts';

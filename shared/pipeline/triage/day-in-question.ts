@@ -8,8 +8,8 @@ import { type Day, dayRange, formatDay, parseDay } from '../../time/days.ts';
 import { involves, type Subject } from '../../triage/subject.ts';
 import type { DayInQuestion, RouteUse } from '../../triage/why-no-alert.ts';
 import { readHead } from '../head.ts';
+import { withCleaned } from '../logins/with-cleaned.ts';
 import { inferredInventory, savedConfig } from '../saved-settings.ts';
-import { withCleaned } from '../stages/clean.ts';
 import { edgesTable } from '../tables.ts';
 import { readReviewed } from './reviewed-alerts.ts';
 

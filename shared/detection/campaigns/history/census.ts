@@ -1,3 +1,4 @@
+import { countBits } from '../../../numbers/bits.ts';
 import { DAY_MS, type Day } from '../../../time/days.ts';
 import type { Habits } from './habits.ts';
 import { type Columns, NEVER, resized } from './table.ts';
@@ -70,8 +71,7 @@ export class Census {
       edges[from[edge]]++;
       if (logins[edge] <= ONCE) oneOffs[from[edge]]++;
       if (volume[edge] <= AUTOMATION.loginsPerDay * habits.days) continue;
-      const hours = hourBits[edge].toString(2).replaceAll('0', '').length;
-      if (hours < AUTOMATION.hours || habits.daysSeen(edge, day) < AUTOMATION.days) continue;
+      if (countBits(hourBits[edge]) < AUTOMATION.hours || habits.daysSeen(edge, day) < AUTOMATION.days) continue;
       this.automated[edge] = 1;
       this.accounts.automatedLogins[keys[3 * edge]] += volume[edge];
     }
@@ -149,9 +149,4 @@ export function reachOf(arrivals: number): number {
 /** How much a thief wants an account: by the doors that it opens, within reason. */
 export function worthOf(hosts: number): number {
   return Math.min(hosts + 5, 60);
-}
-
-/** The number of times that `value` can be halved before it falls below 1, up to `most`. */
-export function doublings(value: number, most: number): number {
-  return Math.min(32 - Math.clz32(Math.min(value, 2 ** 30)), most);
 }

@@ -1,3 +1,4 @@
+import { countBits } from '../../../numbers/bits.ts';
 import { type DayLogins, type Id, NOBODY } from '../../../paths/login.ts';
 import type { Names } from '../../../paths/names.ts';
 import { HISTORY_DAYS } from '../../../paths/recent-days.ts';
@@ -132,9 +133,15 @@ export class Habits {
 
   /** On how many of the 30 days before `day` the edge was used. */
   daysSeen(edge: number, day: Day): number {
-    let days = 0;
-    for (let bits = this.#dayBits(edge, day - 1); bits !== 0; bits &= bits - 1) days++;
-    return days;
+    return countBits(this.#dayBits(edge, day - 1));
+  }
+
+  /** Visits each account and host with the logins that the one has made to the other. */
+  eachArrival(visit: (logins: number, account: Id, host: Id) => void): void {
+    const { size, keys, columns } = this.seats;
+    for (let seat = 0; seat < size; seat++) {
+      if (columns.arrivals[seat] > 0) visit(columns.arrivals[seat], keys[3 * seat], keys[3 * seat + 1]);
+    }
   }
 
   learn(logins: DayLogins, lessons: Lessons): void {
@@ -151,7 +158,7 @@ export class Habits {
   save(): SavedHabits {
     const { edges, seats, routes, handovers, hours, accounts, hosts, age, days, firsts } = this;
     const tables = { edges: edges.save(), seats: seats.save(), routes: routes.save(), handovers: handovers.save() };
-    return { ...tables, hours: hours.save(), ...structuredClone({ accounts, hosts, firsts }), age, days };
+    return { ...tables, hours: hours.save(), accounts, hosts, firsts, age, days };
   }
 
   #edgeRow(user: Id, src: Id, dst: Id): number {

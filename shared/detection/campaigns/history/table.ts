@@ -17,14 +17,13 @@ export interface SavedTable<S extends Shape> {
 export class Table<S extends Shape> {
   columns: Columns<S>;
   readonly #shape: S;
-  #index = new TupleIndex();
+  #index: TupleIndex;
   #capacity: number;
 
   constructor(shape: S, saved?: SavedTable<S>) {
-    const keys = saved?.keys ?? [];
-    for (let at = 0; at < keys.length; at += 3) this.#index.add(keys[at], keys[at + 1], keys[at + 2]);
+    this.#index = new TupleIndex(saved?.keys);
     this.#shape = shape;
-    this.#capacity = this.size + 64;
+    this.#capacity = roomFor(this.size);
     this.columns = resized(shape, this.#capacity, saved?.columns);
   }
 
@@ -45,7 +44,7 @@ export class Table<S extends Shape> {
   add(a: number, b: number, c = 0): number {
     const row = this.#index.add(a, b, c);
     if (row === this.#capacity) {
-      this.#capacity *= 2;
+      this.#capacity = roomFor(row);
       this.columns = resized(this.#shape, this.#capacity, this.columns);
     }
     return row;
@@ -68,8 +67,13 @@ export class Table<S extends Shape> {
   }
 
   save(): SavedTable<S> {
-    return { keys: this.keys.slice(0, 3 * this.size), columns: resized(this.#shape, this.size, this.columns) };
+    const columns = Object.entries(this.columns).map(([name, column]) => [name, column.subarray(0, this.size)]);
+    return { keys: this.keys.subarray(0, 3 * this.size), columns: Object.fromEntries(columns) };
   }
+}
+
+function roomFor(rows: number): number {
+  return Math.ceil(1.25 * rows) + 64;
 }
 
 /** New columns of the given length, which start with as much of `from` as fits. */

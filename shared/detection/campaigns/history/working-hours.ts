@@ -15,7 +15,7 @@ export class WorkingHours {
   #logins: Float32Array;
 
   constructor(saved: Float32Array = new Float32Array(WIDTH)) {
-    this.#logins = saved.slice();
+    this.#logins = saved;
   }
 
   makeRoom(accounts: number): void {
@@ -43,7 +43,7 @@ export class WorkingHours {
   }
 
   save(): Float32Array {
-    return this.#logins.slice();
+    return this.#logins;
   }
 
   #add(row: number, hour: number, weekday: number, weight: number): void {

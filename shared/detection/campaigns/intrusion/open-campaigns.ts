@@ -1,4 +1,4 @@
-import { type Id, NOBODY } from '../../../paths/login.ts';
+import { edgeKey, type Id, NOBODY } from '../../../paths/login.ts';
 import { HISTORY_DAYS } from '../../../paths/recent-days.ts';
 import type { Day } from '../../../time/days.ts';
 import type { Campaign } from '../gather.ts';
@@ -34,7 +34,7 @@ export class OpenCampaigns {
 
   constructor(saved?: SavedOpenCampaigns) {
     const fresh = { edges: new Map(), seats: new Map(), bases: new Map(), accounts: new Map(), intrusions: 0 };
-    this.#state = structuredClone(saved) ?? fresh;
+    this.#state = saved ?? fresh;
   }
 
   /** The proven campaigns of the last few weeks, the older ones counting for less. */
@@ -47,7 +47,7 @@ export class OpenCampaigns {
   }
 
   onEdge(user: Id, src: Id, dst: Id): Mark | undefined {
-    return this.#state.edges.get(`${user} ${src} ${dst}`);
+    return this.#state.edges.get(edgeKey({ user, src, dst }));
   }
 
   onSeat(user: Id, src: Id): Mark | undefined {
@@ -87,7 +87,7 @@ export class OpenCampaigns {
   }
 
   save(): SavedOpenCampaigns {
-    return structuredClone(this.#state);
+    return this.#state;
   }
 
   #mark({ user, src, dst, stolen, brought }: Trail, today: Mark): void {
@@ -96,7 +96,7 @@ export class OpenCampaigns {
     const mark = before
       ? { ...today, days: before.days + Number(before.day < today.day), weight: Math.max(before.weight, today.weight) }
       : today;
-    edges.set(`${user} ${src} ${dst}`, mark);
+    edges.set(edgeKey({ user, src, dst }), mark);
     seats.set(`${user} ${src}`, mark);
     if (today.weight >= SURE && stolen) accounts.set(user, mark);
     if (today.weight >= SURE && brought) bases.set(src, mark);

@@ -60,7 +60,7 @@ export class Leads {
   readonly #byHost: (Lead[] | undefined)[];
 
   constructor(saved: SavedLeads = []) {
-    this.#byHost = structuredClone(saved);
+    this.#byHost = saved;
   }
 
   on(host: Id): readonly Lead[] {
@@ -86,7 +86,9 @@ export class Leads {
       const other = leads[at].trail;
       const strength = strengthOf(leads[at], trail.timeMs);
       const isSame = other.user === trail.user && other.foothold.victim === trail.foothold.victim;
-      if (isSame || strength < least) [weakest, least] = [at, strength];
+      if (!isSame && strength >= least) continue;
+      weakest = at;
+      least = strength;
       if (isSame) break;
     }
     if (chance * paceAfter(0) > least) leads[weakest] = { trail, chance, timeMs: trail.timeMs };
@@ -97,12 +99,12 @@ export class Leads {
     this.#byHost.forEach((leads, host) => {
       const kept = leads?.filter((lead) => strengthOf(lead, timeMs) > floor) ?? NO_LEADS;
       this.#byHost[host] = kept.length > 0 ? kept : undefined;
-      for (const { trail } of kept) (pathTo(trail)[0] as Trail).cause = undefined;
+      for (const { trail } of kept) forgetOldSteps(trail);
     });
   }
 
   save(): SavedLeads {
-    return structuredClone(this.#byHost);
+    return this.#byHost;
   }
 }
 
@@ -111,6 +113,12 @@ export function pathTo(trail: Trail): Trail[] {
   const path: Trail[] = [];
   for (let step: Trail | undefined = trail; step && path.length < STEPS_KEPT; step = step.cause) path.unshift(step);
   return path;
+}
+
+function forgetOldSteps(trail: Trail): void {
+  let oldest = trail;
+  for (let steps = 1; oldest.cause && steps < STEPS_KEPT; steps++) oldest = oldest.cause;
+  oldest.cause = undefined;
 }
 
 function strengthOf(lead: Lead, timeMs: number): number {

@@ -1,5 +1,6 @@
+import { doublings } from '../../../numbers/bits.ts';
 import { HOUR_MS } from '../../../time/days.ts';
-import { doublings, reachOf } from '../history/census.ts';
+import { reachOf } from '../history/census.ts';
 import type { Today } from '../today.ts';
 import { Mixture } from './mixture.ts';
 

@@ -36,8 +36,8 @@ export class Hazard {
   constructor(layout: HazardLayout, saved?: Float64Array[]) {
     const cells = layout.families * layout.levels * BANDS;
     this.#layout = layout;
-    this.#logins = saved?.[0].slice() ?? new Float64Array(cells);
-    this.#hours = saved?.[1].slice() ?? new Float64Array(cells);
+    this.#logins = saved?.[0] ?? new Float64Array(cells);
+    this.#hours = saved?.[1] ?? new Float64Array(cells);
     this.#crossings = new Float64Array(cells);
     this.#rates = new Float64Array(cells);
     this.#setRates();
@@ -73,7 +73,7 @@ export class Hazard {
   }
 
   save(): Float64Array[] {
-    return [this.#logins.slice(), this.#hours.slice()];
+    return [this.#logins, this.#hours];
   }
 
   #waitUpTo(kind: number, waitMs: number, sign: number): void {
@@ -102,10 +102,8 @@ export class Hazard {
     const scale = new Float64Array(levels).fill(1);
     for (let round = 0; round < 3; round++) {
       for (let band = 0; band < BANDS; band++) {
-        let [logins, hours] = [
-          PRIOR_LOGINS * Math.min(1, hoursIn(band) * 2),
-          (PRIOR_LOGINS / priorShare) * Math.max(hoursIn(band), 0.1),
-        ];
+        let logins = PRIOR_LOGINS * Math.min(1, hoursIn(band) * 2);
+        let hours = (PRIOR_LOGINS / priorShare) * Math.max(hoursIn(band), 0.1);
         for (let level = 0; level < levels; level++) {
           logins += this.#logins[first + level * BANDS + band];
           hours += scale[level] * this.#hours[first + level * BANDS + band];

@@ -1,5 +1,6 @@
+import { doublings } from '../../../numbers/bits.ts';
 import { DAY_MS } from '../../../time/days.ts';
-import { doublings, YOUNG_MS } from '../history/census.ts';
+import { YOUNG_MS } from '../history/census.ts';
 import type { Today } from '../today.ts';
 
 /** Each level is twice as active as the one below. */

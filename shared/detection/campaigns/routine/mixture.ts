@@ -17,7 +17,7 @@ export class Mixture {
 
   constructor(contexts: number, guesses: number, saved?: Float64Array) {
     this.guesses = new Float64Array(guesses);
-    this.#explained = saved?.slice() ?? new Float64Array(contexts * guesses);
+    this.#explained = saved ?? new Float64Array(contexts * guesses);
     this.#weights = new Float64Array(contexts * guesses);
     this.#setWeights();
   }
@@ -48,7 +48,7 @@ export class Mixture {
   }
 
   save(): Float64Array {
-    return this.#explained.slice();
+    return this.#explained;
   }
 
   #setWeights(): void {
