@@ -3,7 +3,7 @@ import { type LoginGraph, NO_GRAPH } from '../../defence/incident/login-graph.ts
 import { Network } from '../../defence/incident/network.ts';
 import type { Playbook } from '../../defence/incident/playbook.ts';
 import { type Survey, survey } from '../../defence/incident/survey.ts';
-import { LOOKBACK_DAYS } from '../../identity/resolve.ts';
+import { LOOKBACK_DAYS } from '../../identity/placement.ts';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import type { Store } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
