@@ -1,19 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { DescribeExecutionCommand, ListExecutionsCommand, SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
-import { SNSClient, SubscribeCommand } from '@aws-sdk/client-sns';
-import {
-  CreateQueueCommand,
-  DeleteMessageCommand,
-  GetQueueUrlCommand,
-  ReceiveMessageCommand,
-  SQSClient,
-} from '@aws-sdk/client-sqs';
+import { DescribeExecutionCommand, ListExecutionsCommand, SFNClient } from '@aws-sdk/client-sfn';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { readStatus } from '../../shared/pipeline/aws/status.ts';
 import { openStore } from '../../shared/store/open-store.ts';
 import { arrivingLogs, flowFiles } from '../infra/support/arriving-logs.ts';
-import type { Json } from '../infra/support/template.ts';
 import { hoptrace, jsonLines } from '../support/cli.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { deployStack } from './support/deployed-stack.ts';
@@ -24,20 +15,18 @@ vi.setConfig({ testTimeout: 300_000, hookTimeout: 600_000 });
 
 let stack: Awaited<ReturnType<typeof deployStack>>;
 let company: Awaited<ReturnType<typeof arrivingLogs>>;
-let [sfn, sqs, machine, logs, store]: [SFNClient, SQSClient, string, string, string] = [] as Json;
+let machine: string;
+let logs: string;
+let store: string;
+let sfn: SFNClient;
 
 beforeAll(async () => {
-  stack = await deployStack({ logPrefix: 'auth', uploadIntervalMinutes: 0.5 });
+  stack = await deployStack(scratchFolder(), { logPrefix: 'auth', uploadIntervalMinutes: 0.5 });
   company = await arrivingLogs();
-  [sfn, sqs] = [new SFNClient(), new SQSClient({ useQueueUrlAsEndpoint: false })];
-  [machine, logs, store] = [
-    stack.arnOf('PipelineMachine'),
-    `s3://${stack.nameOf('Logs')}`,
-    `s3://${stack.nameOf('Store')}`,
-  ];
-  await sqs.send(new CreateQueueCommand({ QueueName: 'pager' }));
-  const Endpoint = 'arn:aws:sqs:us-east-1:123456789012:pager';
-  await new SNSClient().send(new SubscribeCommand({ TopicArn: stack.arnOf('Alerts'), Protocol: 'sqs', Endpoint }));
+  machine = stack.arnOf('PipelineMachine');
+  logs = `s3://${stack.nameOf('Logs')}`;
+  store = `s3://${stack.nameOf('Store')}`;
+  sfn = new SFNClient();
 });
 afterAll(() => stack?.stop());
 
@@ -48,33 +37,8 @@ async function upload(key: string, file: string) {
   await (await openStore(logs)).write(key, readFileSync(file));
 }
 
-async function drain(queueArnOrName: string): Promise<string[]> {
-  const { QueueUrl } = await sqs.send(new GetQueueUrlCommand({ QueueName: queueArnOrName.split(/[:/]/).at(-1) }));
-  const { Messages = [] } = await sqs.send(new ReceiveMessageCommand({ QueueUrl, MaxNumberOfMessages: 10 }));
-  for (const { ReceiptHandle } of Messages) await sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
-  return Messages.length === 0 ? [] : [...Messages.map(({ Body = '' }) => Body), ...(await drain(queueArnOrName))];
-}
-
-const uploadEvents = () => drain(stack.nameOf('TriggersUploads'));
-const messages = async () => (await drain('pager')).map((body) => JSON.parse(JSON.parse(body).Message));
 const executions = async () =>
   (await sfn.send(new ListExecutionsCommand({ stateMachineArn: machine }))).executions ?? [];
-
-async function deliver(events: string[]) {
-  const { error } = await stack.lambda('TriggersStarter').invoke({ Records: events.map((body) => ({ body })) });
-  expect(error).toBeUndefined();
-}
-
-/** Starts the machine as the schedule would, which moto does not make. */
-async function startNightly() {
-  const { Target } = stack.template.all('Scheduler::Schedule')[0];
-  const start = new StartExecutionCommand({
-    stateMachineArn: Target.Arn,
-    input: Target.Input,
-    name: crypto.randomUUID(),
-  });
-  return (await sfn.send(start)).executionArn;
-}
 
 async function settled() {
   const isDone = async () => (await executions()).every(({ status }) => status !== 'RUNNING');
@@ -98,7 +62,7 @@ it('backfills a range of days, and sends nothing', async () => {
     await upload(`auth/inventory/${name}`, join(company.inventory, name));
   for (const file of company.files) if (!company.later.includes(file)) await upload(keyOf(file), file);
   await upload('elsewhere/notes.parquet', company.files[0]);
-  expect(await uploadEvents()).toHaveLength(31);
+  expect(await stack.uploadEvents()).toHaveLength(31);
 
   const started = await hoptrace('start', '--machine', machine, '--from', '2025-01-06', '--to', '2025-02-02');
 
@@ -106,15 +70,15 @@ it('backfills a range of days, and sends nothing', async () => {
   expect(await settled()).toEqual(['SUCCEEDED']);
   const { stdout } = await hoptrace('status', '--store', store);
   expect(stdout).toMatch(/Read 28 files.*learning, 28 of 30 days.*GB-seconds/s);
-  expect(await messages()).toEqual([]);
+  expect(await stack.messages()).toEqual([]);
 });
 
 it('finds at night the file whose event was lost, and reports a quiet night', async () => {
-  await startNightly();
+  await stack.startNightly();
 
   expect(await settled()).toEqual(['SUCCEEDED', 'SUCCEEDED']);
   expect((await readStatus(await openStore(store))).lastRun?.filesRead).toBe(1);
-  expect(await messages()).toMatchObject([{ kind: 'digest', subject: 'hoptrace: 0 new alerts' }]);
+  expect(await stack.messages()).toMatchObject([{ kind: 'digest', subject: 'hoptrace: 0 new alerts' }]);
   const metrics = jsonLines(stack.lambda('Gate').log).findLast((line) => line._aws);
   const watched = stack.template.all('CloudWatch::Alarm').filter(({ Namespace }) => Namespace === 'hoptrace');
   expect(watched).toHaveLength(3);
@@ -126,8 +90,8 @@ it('finds at night the file whose event was lost, and reports a quiet night', as
 it("makes one run of a burst of events, repeated and out of order, and pages once for each of the command's alerts", async () => {
   for (const file of company.later) await upload(keyOf(file), file);
   for (const [key, text] of Object.entries(flowFiles())) await (await openStore(logs)).write(`auth/${key}`, text);
-  const events = (await uploadEvents()).reverse();
-  await Promise.all([events.slice(0, 2), events.slice(1), events].map(deliver));
+  const events = (await stack.uploadEvents()).reverse();
+  await Promise.all([events.slice(0, 2), events.slice(1), events].map(stack.deliver));
 
   expect(await settled()).toEqual(['SUCCEEDED', 'SUCCEEDED', 'SUCCEEDED']);
   const laptop = scratchFolder();
@@ -135,18 +99,18 @@ it("makes one run of a burst of events, repeated and out of order, and pages onc
   const alerts = await alertsIn(store);
   expect(new Set(alerts.map(({ kind }) => kind))).toEqual(new Set(['path', 'p2p']));
   expect(alerts).toEqual(await alertsIn(laptop));
-  const sent = (await messages()).map(({ data }) => data);
+  const sent = (await stack.messages()).map(({ data }) => data);
   const sentIds = new Set(sent.map(({ id }) => id));
   // Only an alert that continues another may be left to the digest.
   expect(sent).toEqual(alerts.filter(({ id, continues }) => !continues || sentIds.has(id)));
-  expect(await uploadEvents()).toEqual([]);
+  expect(await stack.uploadEvents()).toEqual([]);
   expect((await readStatus(await openStore(store))).uploadsWaiting).toBe(false);
 });
 
 it('shows why a run failed', async () => {
   const error = { errorType: 'Runtime.OutOfMemory', errorMessage: 'Runtime exited with error: signal: killed' };
   stack.hooks.intercept = async ({ stage }, call) => (stage === 'admit' ? { error } : call());
-  const executionArn = await startNightly();
+  const executionArn = await stack.startNightly();
   await settled();
 
   expect(await sfn.send(new DescribeExecutionCommand({ executionArn }))).toMatchObject({ status: 'FAILED' });
@@ -162,7 +126,7 @@ it('takes over from a dead execution, runs two executions in turn, and pages nob
     if (stage === 'admit') seen.push((await hoptrace('status', '--store', store)).stdout);
     return seen.length > 0 ? { error: { errorType: 'UserError', errorMessage: 'dead' } } : call();
   };
-  await startNightly();
+  await stack.startNightly();
   await settled();
   expect(seen[0]).toContain('is under way');
   expect((await hoptrace('status', '--store', store)).stdout).toContain('stopped before it finished');
@@ -172,12 +136,12 @@ it('takes over from a dead execution, runs two executions in turn, and pages nob
     if (runId && runId !== order.at(-1)) order.push(runId);
     return call();
   };
-  await Promise.all([startNightly(), hoptrace('start', '--machine', machine, '--replay-from', '2025-02-01')]);
+  await Promise.all([stack.startNightly(), hoptrace('start', '--machine', machine, '--replay-from', '2025-02-01')]);
 
   expect((await settled()).filter((status) => status === 'SUCCEEDED')).toHaveLength(5);
   expect(order).toHaveLength(2);
   expect(await alertsIn(store)).toEqual(before);
-  expect((await messages()).map(({ kind }) => kind)).toEqual(['digest']);
+  expect((await stack.messages()).map(({ kind }) => kind)).toEqual(['digest']);
 });
 
 it("made only calls that each function's role allows", () => {
