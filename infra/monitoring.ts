@@ -7,6 +7,7 @@ import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import { METRIC_NAMESPACE, type MetricName } from '../shared/pipeline/health/metrics.ts';
+import { ALARM_HOURS } from '../shared/pipeline/health/recap.ts';
 
 interface MonitoringProps {
   /** Tells this deployment's metrics from another's. */
@@ -19,9 +20,6 @@ interface MonitoringProps {
 
 const HOUR = { period: Duration.hours(1), statistic: 'Sum' };
 const DAY = { period: Duration.days(1), statistic: 'Sum' };
-
-/** A night, and two hours' grace. */
-const SILENT_HOURS = 26;
 
 /** Alarms for each way in which "no alerts" could mean "not looking", and a dashboard. */
 export class Monitoring extends Construct {
@@ -46,14 +44,14 @@ export class Monitoring extends Construct {
 
     this.#alarmOnAny('RunFailed', machine.metricFailed(HOUR), `A run failed. ${more}`);
     this.#alarmOnAny('UnreadableInput', metric('UnreadableInputs'), `Some input could not be read. ${more}`);
-    this.#alarmOnAny('SourceQuiet', metric('QuietSources'), `A log source has gone quiet. ${more}`);
+    this.#alarmOnAny('SourceQuiet', metric('QuietSources'), `A log source or a busy host has gone quiet. ${more}`);
     this.#alarmOnAny(
       'DeadLetters',
       lost,
       'An upload event or a nightly start was lost. `hoptrace start` reads whatever was missed; then purge the queue.',
     );
-    this.#alarmOnNone('NoRun', machine.metricSucceeded(HOUR), `No run has finished for ${SILENT_HOURS} hours. ${more}`);
-    this.#alarmOnNone('NoLogs', metric('FilesRead'), `No new log has been read for ${SILENT_HOURS} hours. ${more}`);
+    this.#alarmOnNone('NoRun', machine.metricSucceeded(HOUR), `No run has finished for ${ALARM_HOURS} hours. ${more}`);
+    this.#alarmOnNone('NoLogs', metric('FilesRead'), `No new log has been read for ${ALARM_HOURS} hours. ${more}`);
 
     const graph = (title: string, ...left: cloudwatch.IMetric[]): cloudwatch.IWidget =>
       new cloudwatch.GraphWidget({ title, left, width: 12 });
@@ -91,7 +89,7 @@ export class Monitoring extends Construct {
   }
 
   #alarm(id: string, props: Omit<cloudwatch.AlarmProps, 'threshold' | 'evaluationPeriods'>): void {
-    const alarm = new cloudwatch.Alarm(this, id, { ...props, threshold: 0, evaluationPeriods: SILENT_HOURS });
+    const alarm = new cloudwatch.Alarm(this, id, { ...props, threshold: 0, evaluationPeriods: ALARM_HOURS });
     alarm.addAlarmAction(new SnsAction(this.topic));
   }
 }

@@ -1,8 +1,8 @@
 import { defenceStages } from './defence/index.ts';
-import { deliveryStages } from './delivery/index.ts';
+import { deliverStage } from './delivery/index.ts';
 import { flowStages } from './flows/index.ts';
-import { healthStages } from './health/index.ts';
-import { reportStages } from './report/index.ts';
+import { healthStage } from './health/index.ts';
+import { reportStage } from './report/index.ts';
 import type { Stage } from './stage.ts';
 import { admitStage } from './stages/admit.ts';
 import { cleanStage } from './stages/clean.ts';
@@ -25,9 +25,9 @@ export const STAGES: readonly Stage[] = [
   ...flowStages,
   ...defenceStages,
   publishStage,
-  ...healthStages,
+  healthStage,
   summariseStage,
-  ...reportStages,
-  ...deliveryStages,
+  reportStage,
+  deliverStage,
   finishStage,
 ];

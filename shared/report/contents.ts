@@ -2,6 +2,11 @@ import type { Funnel } from '../ingest/funnel.ts';
 import type { ListedAlert } from '../triage/shelves.ts';
 import type { Suppression } from '../triage/suppressions.ts';
 
+interface Remark {
+  level: string;
+  text: string;
+}
+
 /** What a report shows. */
 export interface ReportContents {
   /** The store's address, for the commands. */
@@ -13,5 +18,9 @@ export interface ReportContents {
   alerts: ListedAlert[];
   suppressions: Suppression[];
   sources: { source: string; rows: number; usualRows: number; quiet: boolean }[];
-  latestRun?: { id: string; filesRead: number; funnel: Funnel; remarks: { level: string; text: string }[] };
+  /** The last run's warnings, and what recent runs could not read. */
+  faults?: Remark[];
+  notes?: Remark[];
+  /** The last run that read a log. */
+  lastReading?: { time: string; filesRead: number; funnel: Funnel };
 }

@@ -11,7 +11,7 @@ const REMARKS_SHOWN = 50;
 /** Whether the alerts can be trusted: what was read, what was dropped, and what is being hidden. */
 export function healthPage(contents: ReportContents): Markup {
   const cards = [
-    remarks(contents),
+    remarkList(contents),
     alertTrend(contents),
     volumeTrend(contents),
     funnel(contents),
@@ -21,26 +21,23 @@ export function healthPage(contents: ReportContents): Markup {
   return html`${cards.map((card) => card && html`<section class="card">${card}</section>`)}`;
 }
 
-export function warningsOf({ latestRun }: ReportContents): string[] {
-  return (latestRun?.remarks ?? []).filter(({ level }) => level !== 'info').map(({ text }) => text);
-}
-
-function remarks({ latestRun }: ReportContents): Markup | undefined {
-  if (!latestRun?.remarks.length) return undefined;
-  const all = latestRun.remarks.toSorted((a, b) => Number(a.level === 'info') - Number(b.level === 'info'));
+function remarkList({ faults = [], notes = [] }: ReportContents): Markup | undefined {
+  const all = [...faults, ...notes];
+  if (all.length === 0) return undefined;
   const items = all.slice(0, REMARKS_SHOWN).map(({ level, text }) => html`<li class="${level}">${text}</li>`);
-  const more = all.length > REMARKS_SHOWN && html`<p>${all.length - REMARKS_SHOWN} more are in the run's summary.</p>`;
-  return html`<h3>From the latest run <small>${latestRun.id}</small></h3><ul class="remarks">${items}</ul>${more}`;
+  const left = all.length - items.length;
+  const more = left > 0 && html`<p>${left} more: <code>hoptrace status --format json</code> lists them.</p>`;
+  return html`<h3>Warnings and notes</h3><ul class="remarks">${items}</ul>${more}`;
 }
 
-function funnel({ latestRun }: ReportContents): Markup {
-  if (!latestRun?.filesRead) return html`<h3>Funnel</h3><p>The latest run found no new logs.</p>`;
-  const { rowsRead, kept, dropped, rejected } = latestRun.funnel;
+function funnel({ lastReading }: ReportContents): Markup {
+  if (!lastReading) return html`<h3>Funnel</h3><p>No recent run has read a log.</p>`;
+  const { rowsRead, kept, dropped, rejected } = lastReading.funnel;
   const row = (colour: string, { reason, rows }: Tally): Markup =>
     html`<tr><td class="count">${formatCount(rows)}</td><td>${reason}</td><td>${meter(colour, rows / rowsRead)}</td></tr>`;
   const lost = (colour: string, verb: string, tallies: Tally[]): Markup[] =>
     mergeTallies(tallies).map(({ reason, rows }) => row(colour, { reason: `${verb}: ${reason}`, rows }));
-  return html`<h3>Funnel <small>${counted(latestRun.filesRead, 'file')} in the latest run</small></h3><table>
+  return html`<h3>Funnel <small>${counted(lastReading.filesRead, 'file')} in the run of ${lastReading.time}</small></h3><table>
 ${row('own', { reason: 'rows read', rows: rowsRead })}${lost('threat', 'rejected', rejected)}${lost('muted', 'dropped', dropped)}${row('cleared', { reason: 'kept', rows: kept })}</table>`;
 }
 
@@ -54,7 +51,7 @@ function sources(contents: ReportContents): Markup {
     const [colour, state] = quiet ? ['threat', 'quiet'] : usualRows > 0 ? ['cleared', 'sending'] : ['muted', 'new'];
     return html`<tr><td><code>${source}</code></td><td class="count">${formatCount(rows)}</td><td class="count">${usualRows > 0 && formatCount(usualRows)}</td><td><span class="chip ${colour}">${state}</span></td></tr>`;
   });
-  return html`<h3>Sources</h3><table><tr><th>Source</th><th class="count">Recent rows</th><th class="count">Usual</th><th>State</th></tr>${rows}</table>`;
+  return html`<h3>Sources</h3><table><tr><th>Source</th><th class="count">Rows in 3 days</th><th class="count">Usual in 2 days</th><th>State</th></tr>${rows}</table>`;
 }
 
 function suppressions({ suppressions, alerts }: ReportContents): Markup | undefined {

@@ -66,7 +66,9 @@ function draw(roots: readonly Stop[], style: Style): Markup {
   });
   const boxes = placed.map((each) => box(each.stop, columns[each.column], yOf(each), style));
   const [fit, zoom] = width > WIDEST ? ['', 0.9] : ['fitted', style.zoom];
-  return html`<svg class="graph ${fit}" role="img" aria-label="The path, as a graph. The timeline lists its hops." width="${width * zoom}" viewBox="0 0 ${width} ${height}">${lines}${boxes}</svg>`;
+  // Some systems hide scroll bars.
+  const hint = !fit && html`<small class="hint">The path goes on: scroll sideways.</small>`;
+  return html`${hint}<svg class="graph ${fit}" role="img" aria-label="The path, as a graph. The timeline lists its hops." width="${width * zoom}" viewBox="0 0 ${width} ${height}">${lines}${boxes}</svg>`;
 }
 
 /** Each end of a branch takes a row, and a stop lies midway between its first and last branch. */
@@ -141,9 +143,8 @@ function labelOf({ user, switched }: Arrival): string {
 function shortened(name: string): string {
   const letters = [...printable(name)];
   const half = LONGEST_NAME / 2;
-  return (letters.length > LONGEST_NAME ? [...letters.slice(0, half), '…', ...letters.slice(1 - half)] : letters).join(
-    '',
-  );
+  if (letters.length <= LONGEST_NAME) return letters.join('');
+  return [...letters.slice(0, half), '…', ...letters.slice(1 - half)].join('');
 }
 
 function textWidth(text: string): number {

@@ -9,7 +9,7 @@ import { onShelf } from '../triage/shelves.ts';
 import { UNREVIEWED, VERDICT_CLASSES, VERDICT_MEANINGS } from '../triage/verdict-classes.ts';
 import { alertStory, copyable, statusChip } from './alert-story.ts';
 import type { ReportContents } from './contents.ts';
-import { healthPage, warningsOf } from './health-page.ts';
+import { healthPage } from './health-page.ts';
 import { html, Markup } from './html.ts';
 import { SCRIPT } from './script.ts';
 import { STYLES } from './styles.ts';
@@ -29,7 +29,7 @@ export function renderReport(contents: ReportContents): string {
 <style>${new Markup(STYLES)}</style></head><body>
 ${header(contents, lists)}
 <noscript><p class="banner">This report needs JavaScript. It loads nothing from the network.</p></noscript>
-<main id="desk"><div id="queue">${CONTROLS}${lists.map(listOf(store))}</div>
+<main id="desk"><div id="queue">${CONTROLS}${lists.map((list) => listSection(list, store))}</div>
 <div id="reader"><a id="back" href="#alerts">← Back to the list</a><article id="story" tabindex="-1"></article>${verdictBar(store)}</div></main>
 <main id="health-page" hidden>${healthPage(contents)}</main>
 ${KEYS}${stories}<script>${new Markup(SCRIPT)}</script></body></html>
@@ -43,7 +43,7 @@ interface List {
   shown: Alert[];
   /** What to say when it is empty, and the flag of `hoptrace alerts` that lists the whole of it. */
   empty: string;
-  flag: string;
+  flag?: string;
 }
 
 /** Past these, the newest days' worst are shown. */
@@ -52,23 +52,27 @@ const OTHERS_SHOWN = 100;
 
 function listsOf(contents: ReportContents): List[] {
   const ranked = contents.alerts.toSorted((a, b) => compareText(b.day, a.day) || byRank(a, b));
-  const raised = onShelf(ranked, 'alerts');
-  const list = (id: string, name: string, all: Alert[], empty: string, flag = ''): List => {
-    return { id, name, all, empty, flag, shown: all.slice(0, flag ? OTHERS_SHOWN : ALERTS_SHOWN) };
-  };
-  const ofKind = (kind: Alert['kind']): Alert[] => raised.filter((alert) => alert.kind === kind);
-  return [
-    list('alerts', 'Alerts', ofKind('path'), whyNoAlerts(contents)),
-    list('p2p', 'P2P hosts', ofKind('p2p'), 'No P2P host was reported. Finding them takes flow logs and some labels.'),
-    list(
-      'near-misses',
-      'Near misses',
-      onShelf(ranked, 'near-misses'),
-      'No near misses in the last week.',
-      '--near-misses',
-    ),
-    list('suppressed', 'Suppressed', onShelf(ranked, 'suppressed'), 'No alert is suppressed.', '--suppressed'),
+  const raised = (kind: Alert['kind']): Alert[] => onShelf(ranked, 'alerts').filter((alert) => alert.kind === kind);
+  const noP2p = 'No P2P host was reported. Finding them takes flow logs and some labels.';
+  const lists = [
+    { id: 'alerts', name: 'Alerts', all: raised('path'), empty: whyNoAlerts(contents) },
+    { id: 'p2p', name: 'P2P hosts', all: raised('p2p'), empty: noP2p },
+    {
+      id: 'near-misses',
+      name: 'Near misses',
+      all: onShelf(ranked, 'near-misses'),
+      empty: 'No near misses in the last week.',
+      flag: '--near-misses',
+    },
+    {
+      id: 'suppressed',
+      name: 'Suppressed',
+      all: onShelf(ranked, 'suppressed'),
+      empty: 'No alert is suppressed.',
+      flag: '--suppressed',
+    },
   ];
+  return lists.map((list) => ({ ...list, shown: list.all.slice(0, list.flag ? OTHERS_SHOWN : ALERTS_SHOWN) }));
 }
 
 function whyNoAlerts({ learnedDays, days }: ReportContents): string {
@@ -78,27 +82,25 @@ function whyNoAlerts({ learnedDays, days }: ReportContents): string {
 }
 
 function header(contents: ReportContents, lists: readonly List[]): Markup {
-  const { days, alerts, learnedDays } = contents;
+  const { days, alerts, learnedDays, faults = [] } = contents;
   const open = onShelf(alerts, 'alerts').filter((alert) => statusOf(alert) === UNREVIEWED).length;
-  const warnings = warningsOf(contents);
   const tabs = lists.map(({ id, name, all }) => html`<a href="#${id}">${name} <b>${formatCount(all.length)}</b></a>`);
   const span =
     days.length > 0 &&
     html`<span>${days[0].day} to ${days[days.length - 1].day} ·</span> ${formatCount(open)} to review`;
-  const banners = [describeReadiness(learnedDays), ...warnings.slice(0, 1)].map(
+  const banners = [describeReadiness(learnedDays), faults[0]?.text].map(
     (text) => text && html`<a class="banner" href="#health">${text}</a>`,
   );
   return html`<header><h1>${LOGO}hoptrace</h1>
-<nav aria-label="Sections">${tabs}<a href="#health">Health ${warnings.length > 0 && html`<b class="threat">${warnings.length}</b>`}</a></nav>
+<nav aria-label="Sections">${tabs}<a href="#health">Health ${faults.length > 0 && html`<b class="threat">${faults.length}</b>`}</a></nav>
 <p>${span}</p><button id="theme" title="Light or dark (t)" aria-label="Light or dark">◐</button><button id="help" title="Keys (?)" aria-label="Keys">?</button></header>${banners}`;
 }
 
-function listOf(store: string): (list: List) => Markup {
-  return ({ id, name, all, shown, empty, flag }) => {
-    const left = all.length - shown.length;
-    const more = html`<p class="more">${formatCount(left)} more: <code>hoptrace alerts ${flag}</code> lists them.</p>`;
-    return html`<section class="list" id="list-${id}" aria-label="${name}" data-empty="${empty}" hidden><div>${shown.map((alert) => row(alert, store))}</div>${left > 0 && more}</section>`;
-  };
+function listSection({ id, name, all, shown, empty, flag }: List, store: string): Markup {
+  const left = all.length - shown.length;
+  const more = html`<p class="more">${formatCount(left)} more: <code>hoptrace alerts ${flag}</code> lists them.</p>`;
+  return html`<section class="list" id="list-${id}" aria-label="${name}" data-empty="${empty}" hidden>
+<div>${shown.map((alert) => row(alert, store))}</div>${left > 0 && more}</section>`;
 }
 
 function row(alert: Alert, store: string): Markup {

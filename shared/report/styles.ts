@@ -112,6 +112,7 @@ summary { color: var(--soft); font-size: 13px }
 
 const PATH = `
 .drawing { overflow-x: auto }
+.hint { position: sticky; left: 0; text-align: right }
 .graph { display: block; margin: 0 auto; font: 12px var(--mono) }
 .graph.fitted { max-width: 100% }
 .graph .line { fill: none; stroke: var(--tone); stroke-width: 1.8 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../numbers/lists.ts';
+import { groupBy, sum } from '../numbers/lists.ts';
 import { formatCount } from '../text/phrases.ts';
 import { type ListedAlert, shelfOf } from '../triage/shelves.ts';
 import { isThreat } from '../triage/verdict-classes.ts';
@@ -44,7 +44,7 @@ interface Bar {
 const HEIGHT = 110;
 
 function barChart(bars: readonly Bar[], title: string): Markup {
-  const totals = bars.map(({ parts }) => parts.reduce((total, { count }) => total + count, 0));
+  const totals = bars.map(({ parts }) => sum(parts.map(({ count }) => count)));
   const most = Math.max(0, ...totals);
   const slot = 100 / bars.length;
   const shapes = bars.map(({ day, parts }, at) => {

@@ -3,8 +3,10 @@ import { readLease } from '../../store/lease.ts';
 import type { Store } from '../../store/store.ts';
 import { formatCount } from '../../text/phrases.ts';
 import { capped } from '../delivery/messages.ts';
+import { readRecap, recentFaults, startTimeOf } from '../health/recap.ts';
 import { isAlive } from '../process-lease.ts';
-import { latestSummary, summaryLines } from '../summary.ts';
+import type { Remark } from '../remarks.ts';
+import { latestSummary, type RunSummary, summaryLines } from '../summary.ts';
 import { executionKey } from './brief.ts';
 import type { Cost, CostedSummary } from './cost.ts';
 import { inboxKeys } from './uploads.ts';
@@ -23,14 +25,22 @@ export interface Status {
   failure?: Failure;
   uploadsWaiting: boolean;
   lastRun?: CostedSummary;
+  /** The last run that read a log, if that was an earlier one. */
+  lastReading?: RunSummary;
+  /** The last run's warnings, and what earlier runs could not read, for as long as the alarm holds. */
+  faults: Remark[];
 }
 
 /** What is happening to a store now, and how its last run ended. */
 export async function readStatus(store: Store): Promise<Status> {
+  const lastRun = await latestSummary(store);
+  const recap = await readRecap(store);
   const status: Status = {
     failure: await readDocument<Failure>(store, FAILURE_KEY),
     uploadsWaiting: (await inboxKeys(store)).length > 0,
-    lastRun: await latestSummary(store),
+    lastRun,
+    lastReading: lastRun?.filesRead ? undefined : recap.lastReading,
+    faults: lastRun ? recentFaults(lastRun, recap) : [],
   };
   const { lease } = await readLease(store);
   if (!lease || lease.released) return status;
@@ -39,25 +49,25 @@ export async function readStatus(store: Store): Promise<Status> {
   return { ...status, running: { runId, progress: await readDocument<string>(store, progressKey(runId)) } };
 }
 
-export function statusLines({ running, failure, uploadsWaiting, lastRun }: Status): string[] {
+export function statusLines({ running, failure, uploadsWaiting, lastRun, lastReading, faults }: Status): string[] {
   const lines: string[] = [];
   if (running) lines.push(`Run ${running.runId} is under way${running.progress ? `: ${running.progress}` : ''}.`);
   else if (uploadsWaiting) lines.push('Uploads are waiting for the next run.');
   if (failure) lines.push(`Run ${failure.runId} failed. ${failure.cause}`, 'The next run takes up its work.');
-  if (lastRun) lines.push(...lastRunLines(lastRun));
-  return lines.length > 0 ? lines : ['No run has used this store yet.'];
+  if (lastRun) lines.push(...runLines('The last run to finish', lastRun));
+  if (lastReading) lines.push('', ...runLines('The last run to read a log', lastReading));
+  if (faults.length > 0) lines.push('', ...capped(faults.map(({ level, text }) => `${level}: ${text}`)));
+  return lines.length > 0 ? lines : ['No run has used this store yet. If one should have, check --store.'];
 }
 
 export function noteProgress(store: Store, runId: string, text: string): Promise<void> {
   return writeDocument(store, progressKey(runId), text);
 }
 
-function lastRunLines(summary: CostedSummary): string[] {
-  const faults = summary.remarks.filter(({ level }) => level !== 'info');
+function runLines(which: string, summary: CostedSummary): string[] {
   return [
-    `The last summary is from run ${summary.id}.`,
+    `${which} started at ${startTimeOf(summary.id)} (${summary.id}).`,
     ...summaryLines(summary),
-    ...capped(faults.map(({ level, text }) => `${level}: ${text}`)),
     ...(summary.cost ? [costLine(summary.cost)] : []),
   ];
 }

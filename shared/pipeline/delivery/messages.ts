@@ -4,7 +4,8 @@ import { byRank } from '../../alerts/finding.ts';
 import { digest } from '../../text/digest.ts';
 import { counted, formatCount } from '../../text/phrases.ts';
 import { printable } from '../../text/terminal.ts';
-import { outcomeOf, type RunSummary } from '../summary.ts';
+import { describeReadiness } from '../../triage/readiness.ts';
+import type { RunSummary } from '../summary.ts';
 
 export interface Message {
   kind: 'alert' | 'flood' | 'digest';
@@ -22,7 +23,10 @@ export interface News {
   followUps: Alert[];
   /** How many alerts were stored without being sent. */
   silent: number;
+  /** The ids of alerts that were sent, and are no longer alerts. */
+  lapsed: string[];
   logsArrived: boolean;
+  faults: string[];
 }
 
 /** SNS takes 256 KiB, and a message holds its text twice, escaped up to twice. */
@@ -44,21 +48,21 @@ export function floodMessage(alerts: readonly Alert[], store: string): Message {
 }
 
 export function digestMessage(summary: RunSummary, news: News, store: string): Message {
-  const { sent, followUps, silent, logsArrived } = news;
-  const faults = summary.remarks.filter(({ level }) => level !== 'info');
+  const { sent, followUps, silent, lapsed, logsArrived, faults } = news;
   const headline = [
     logsArrived || sent.length > 0 ? counted(sent.length, 'new alert') : 'no logs arrived',
     ...(faults.length > 0 ? [counted(faults.length, 'warning')] : []),
   ].join(', ');
   const lines = [
     `Since the last digest: ${headline}.`,
-    `Tonight's run: ${outcomeOf(summary)}`,
+    describeReadiness(summary.learnedDays) ?? `Logins are judged up to ${summary.newestDay}.`,
     ...section('Sent:', worstOf(sent)),
     ...section('Carrying on from alerts that you already have:', worstOf(followUps)),
+    ...section('Sent before, and no longer alerts. `hoptrace explain ID` says what each is now:', capped(lapsed)),
     ...(silent > 0 ? ['', `${counted(silent, 'alert')} stored but not sent: history, suppressed or judged.`] : []),
-    ...section('Warnings:', capped(faults.map(({ text }) => text))),
+    ...section('Warnings:', capped(faults)),
   ];
-  const data = { sent: sent.length, followUps: followUps.length, silent, logsArrived, warnings: faults.length };
+  const data = { sent: sent.length, followUps: followUps.length, silent, lapsed, logsArrived, warnings: faults.length };
   return message('digest', `digest-${summary.id}`, headline, lines, `hoptrace status --store ${store}`, data);
 }
 

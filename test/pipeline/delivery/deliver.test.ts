@@ -1,13 +1,12 @@
 import { afterAll, beforeEach, expect, it } from 'vitest';
 import type { Alert } from '../../../shared/alerts/alert.ts';
 import { parseConfig } from '../../../shared/pipeline/config.ts';
-import { deliveryStages } from '../../../shared/pipeline/delivery/index.ts';
+import { deliverStage } from '../../../shared/pipeline/delivery/index.ts';
 import type { Message } from '../../../shared/pipeline/delivery/messages.ts';
 import { silenceThrough } from '../../../shared/pipeline/delivery/outbox.ts';
 import { updateHead } from '../../../shared/pipeline/head.ts';
 import { type Run, type RunRequest, runRequestSchema } from '../../../shared/pipeline/run.ts';
-import type { SerialStage } from '../../../shared/pipeline/stage.ts';
-import { summaryKey } from '../../../shared/pipeline/summary.ts';
+import { LATEST_SUMMARY_KEY, summaryKey } from '../../../shared/pipeline/summary.ts';
 import { alertsTable, retiredAlertsTable } from '../../../shared/pipeline/tables.ts';
 import { Sql } from '../../../shared/sql/sql.ts';
 import { writeDocument } from '../../../shared/store/documents.ts';
@@ -60,7 +59,7 @@ async function deliver(alerts: Alert[], { delivery = 'alerts', newestDay = TODAY
     remarks: [],
     ...summary,
   });
-  const work = (deliveryStages[0] as SerialStage).work(run);
+  const work = deliverStage.work(run);
   await (failAfter === undefined ? work : expect(work).rejects.toThrow('throttled'));
   return messages;
 }
@@ -117,6 +116,17 @@ it('pages again for a campaign only with another account or overwhelming evidenc
   expect(messages[2].text).toMatch(/already have:.*Title of both accounts.*Title of heir.*Title of same/s);
 });
 
+it('says once that a sent alert is no longer one, and pages again if it comes back', async () => {
+  const nightly = { delivery: 'alerts-and-digest' } as const;
+  await deliver([alert('stays'), alert('explained away')], nightly);
+
+  expect(await deliver([alert('stays')], nightly)).toMatchObject([
+    { text: expect.stringMatching(/no longer alerts.*\nexplained away\n/), data: { lapsed: ['explained away'] } },
+  ]);
+  expect(await deliver([], nightly)).toMatchObject([{ data: { lapsed: [] } }]);
+  expect(await paged([alert('stays'), alert('explained away')])).toEqual(['explained away']);
+});
+
 it('carries on where a failed delivery stopped', async () => {
   const alerts = [alert('a'), alert('b'), alert('c')];
   expect(await paged(alerts, { failAfter: 1 })).toEqual(['a']);
@@ -139,6 +149,17 @@ it("keeps a huge alert within SNS's limit, and a log's control characters out of
   expect(Buffer.byteLength(JSON.stringify([JSON.stringify(message), message.text]))).toBeLessThan(256 * 1024);
   expect(message.subject).not.toContain('\n');
   expect(message.text).not.toContain('\u001b');
+});
+
+it("carries an upload's rejected rows into the night's digest", async () => {
+  await writeDocument(store, LATEST_SUMMARY_KEY, {
+    id: '20260630T120000000Z-upload',
+    remarks: [{ level: 'unreadable', text: 'a.csv: 1 row rejected' }],
+  });
+  const [digest] = await deliver([], { delivery: 'alerts-and-digest' });
+
+  expect(digest.subject).toBe('hoptrace: 0 new alerts, 1 warning');
+  expect(digest.text).toContain('In the run of 2026-06-30T12:00:00Z: a.csv: 1 row rejected');
 });
 
 it('tells "no alerts" from "no logs" in the digest, and counts the whole day', async () => {

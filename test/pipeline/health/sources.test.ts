@@ -20,7 +20,7 @@ function quietSources(newest: number, rowsOn: (day: number) => number) {
 
 it.each([0, 20])('names a source that has fallen to %i rows a day', (rows) => {
   expect(quietSources(MONDAY, (day) => (day < MONDAY - 2 ? 500 : rows))).toEqual([
-    { source: 's3://logs/dc2/dt=* (windows)', since: MONDAY - 2, rows: 3 * rows, usualRows: 1000, quiet: true },
+    { source: 'windows in s3://logs/dc2/dt=*', since: MONDAY - 2, rows: 3 * rows, usualRows: 1000, quiet: true },
   ]);
 });
 
