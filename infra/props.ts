@@ -72,6 +72,7 @@ const plainPropsSchema = z.object({
   logPrefix: z
     .string()
     .regex(/^[^*?]*$/, 'Give a folder, with no wildcard')
+    .refine((prefix) => !prefix.includes('://'), 'Give a folder inside the bucket, such as auth')
     .default('')
     .transform((prefix) => prefix.replace(/^\/+|\/+$/g, '').replace(/.$/, '$&/')),
   firstDay: z.iso.date().optional(),

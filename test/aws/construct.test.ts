@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { App, Stack, Validations } from 'aws-cdk-lib';
@@ -83,10 +83,27 @@ it('refuses plain HTTP on every bucket, queue and topic', () => {
 
 it.each([
   [{ memoryMb: 512 }, /memoryMb/],
+  [{ logPrefix: 's3://corp-logs/auth' }, /a folder inside the bucket/],
   [{ firstDay: '5 June' }, /firstDay/],
   [{ config: { bugdet: 3 } }, /bugdet: there is no such key/],
 ])('refuses %j at synthesis', (props, message) => {
   expect(() => new Hoptrace(newStack(), 'Default', props as HoptraceProps)).toThrow(message);
+});
+
+it.each([
+  [{ logBucket: 's3://corp-logs/auth' }, "the bucket's name alone"],
+  [{ logBucketKeyArn: keyArn('theirs') }, 'goes with logBucket'],
+  [{ schedule: 'cron(0 3 * * *)' }, 'six fields'],
+  [{ memoryMb: 512 }, 'memoryMb'],
+])('refuses %j in cdk.json, with no stack trace', (hoptrace, message) => {
+  const env = { ...process.env, CDK_CONTEXT_JSON: JSON.stringify({ hoptrace }) };
+  const { status, stderr } = spawnSync(process.execPath, ['--import', 'tsx', 'infra/app.ts'], {
+    env,
+    encoding: 'utf8',
+  });
+
+  expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(message) });
+  expect(stderr).not.toContain('infra/app.ts');
 });
 
 it('describes to Athena the columns that the files have', async () => {
