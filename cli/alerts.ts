@@ -5,7 +5,7 @@ import { type DayRange, daysWithin, formatDay, parseDay } from '../shared/time/d
 import { type ListedAlert, onShelf, type Shelf } from '../shared/triage/shelves.ts';
 import { involves, type Subject } from '../shared/triage/subject.ts';
 import { UNREVIEWED, VERDICT_CLASSES } from '../shared/triage/verdict-classes.ts';
-import { dayArgument, formatOption, storeOption } from './options.ts';
+import { dayArgument, formatOption, mustBeInOrder, storeOption } from './options.ts';
 import { print, printJsonLines, warn } from './output.ts';
 
 interface AlertsOptions extends Subject, DayRange {
@@ -32,6 +32,7 @@ export const alertsCommand = new Command('alerts')
   .addOption(new Option('--suppressed', 'list what suppressions hide instead').conflicts('retired'))
   .option('--retired', 'list what later data superseded or withdrew instead')
   .action(async (options: AlertsOptions) => {
+    mustBeInOrder(options);
     const { withWarehouse } = await import('../shared/pipeline/existing-store.ts');
     await withWarehouse(options.store, (warehouse) => listAlerts(warehouse, options));
   });

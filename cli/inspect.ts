@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { Command } from 'commander';
 import { configOption, formatOption, wholeNumber } from './options.ts';
 import { EXIT, print, warn } from './output.ts';
@@ -25,7 +26,7 @@ export const inspectCommand = new Command('inspect')
     const { emptinessWarning, faultLines, inspectionLines } = await import(
       '../shared/pipeline/inspect/inspection-lines.ts'
     );
-    const saved = await loadConfig(configFile, {});
+    const saved = await loadConfig(configFile);
     const input = { ...saved.input, timezone: timezone ?? saved.input.timezone, year: year ?? saved.input.year };
     const config = parseConfig({ ...saved, input }, 'An option');
     const inspection = await inspect({
@@ -43,5 +44,5 @@ export const inspectCommand = new Command('inspect')
 /** Millions of lines must not pile up in memory behind a slow reader. */
 async function printAndDrain(lines: string[]): Promise<void> {
   print(lines);
-  if (process.stdout.writableNeedDrain) await new Promise((resolve) => process.stdout.once('drain', resolve));
+  if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
 }

@@ -7,16 +7,18 @@ import { EXIT, warn } from './output.ts';
 
 const program = new Command('hoptrace').description(manifest.description).version(manifest.version);
 for (const command of commands) program.addCommand(command);
-throwInsteadOfExiting(program);
+handleWrongCalls(program);
 
 // The pinned SDK runs on Node 20; its notice is about later releases.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 
 // A reader such as `head` may close the pipe once it has enough.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
-});
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+    if (stream === process.stdout) process.exit();
+  });
+}
 
 try {
   await program.parseAsync();
@@ -24,8 +26,9 @@ try {
   process.exitCode = explainFailure(error);
 }
 
-function throwInsteadOfExiting(command: Command): void {
-  command.exitOverride().commands.forEach(throwInsteadOfExiting);
+/** Commander would end the process itself, with the wrong exit code. */
+function handleWrongCalls(command: Command): void {
+  command.exitOverride().showHelpAfterError('Add --help to see what it takes.').commands.forEach(handleWrongCalls);
 }
 
 function explainFailure(error: unknown): number {

@@ -1,7 +1,9 @@
+import { userInfo } from 'node:os';
 import { InvalidArgumentError, Option } from 'commander';
 import { DETECTOR_NAMES } from '../shared/detection/names.ts';
+import { UsageError } from '../shared/errors.ts';
 import { formatCount } from '../shared/text/phrases.ts';
-import { formatDay, parseDay } from '../shared/time/days.ts';
+import { type DayRange, formatDay, parseDay } from '../shared/time/days.ts';
 
 export function storeOption(): Option {
   return new Option('--store <store>', 'the folder or s3:// prefix that holds the results')
@@ -14,7 +16,9 @@ export function configOption(): Option {
 }
 
 export function detectorOption(): Option {
-  return new Option('--detector <name>', `(default: ${DETECTOR_NAMES[0]})`).choices(DETECTOR_NAMES);
+  return new Option('--detector <name>', `which detector to use (default: ${DETECTOR_NAMES[0]})`).choices(
+    DETECTOR_NAMES,
+  );
 }
 
 export function seedOption(): Option {
@@ -24,10 +28,18 @@ export function seedOption(): Option {
 
 /** Who is making an entry in a journal. */
 export function authorOption(): Option {
-  const { USER, LOGNAME, USERNAME } = process.env;
-  return new Option('--author <name>', 'who you are')
-    .env('HOPTRACE_AUTHOR')
-    .default(USER ?? LOGNAME ?? USERNAME ?? 'unknown', 'your login name');
+  const option = new Option('--author <name>', 'who you are').env('HOPTRACE_AUTHOR');
+  const name = loginName();
+  return name ? option.default(name, 'your login name') : option.makeOptionMandatory();
+}
+
+function loginName(): string | undefined {
+  try {
+    return process.env.USER || userInfo().username;
+  } catch {
+    // A container may run as a user id that has no name.
+    return undefined;
+  }
 }
 
 /** The first format is the default. */
@@ -39,6 +51,10 @@ export function dayArgument(text: string): string {
   const day = parseDay(text);
   if (Number.isNaN(day) || formatDay(day) !== text) throw new InvalidArgumentError('Give a day as YYYY-MM-DD.');
   return text;
+}
+
+export function mustBeInOrder({ from, to }: DayRange): void {
+  if (from && to && from > to) throw new UsageError('--from is after --to.');
 }
 
 export function positiveNumber(text: string): number {

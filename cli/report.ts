@@ -2,7 +2,6 @@ import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { Command } from 'commander';
-import type { Store } from '../shared/store/store.ts';
 import { parseDay } from '../shared/time/days.ts';
 import { between, dayArgument, storeOption, wholeNumber } from './options.ts';
 import { print, warn } from './output.ts';
@@ -18,30 +17,28 @@ interface ReportOptions {
 export const reportCommand = new Command('report')
   .description('bring the HTML report up to date, print its path, and open it')
   .addOption(storeOption())
-  .option('--out <file>', 'where to write it (default: in the store, or for S3 in a temporary folder)')
+  .option('--out <file>', "where to write it (default: over the store's own report, or in a temporary folder)")
   .option('--to <day>', 'the last day to cover (default: the newest)', dayArgument)
   .option('--days <n>', 'how many days to cover (default: 30)', between(1, 366, wholeNumber))
   .option('--no-open', 'do not open a browser, even from a terminal')
   .action(async ({ store, out, to, days, open }: ReportOptions) => {
     const { withWarehouse } = await import('../shared/pipeline/existing-store.ts');
-    const { buildReport } = await import('../shared/pipeline/report/index.ts');
+    const { buildReport, REPORT_KEY } = await import('../shared/pipeline/report/index.ts');
     const { currentDecisions } = await import('../shared/pipeline/triage/journals.ts');
+    const { isS3 } = await import('../shared/store/open-store.ts');
     const path = await withWarehouse(store, async (warehouse) => {
       const last = to === undefined ? undefined : parseDay(to);
       const page = await buildReport(warehouse, await currentDecisions(warehouse.store), { last, count: days });
-      return out === undefined ? saveByDefault(warehouse.store, page) : saveAs(resolve(out), page);
+      if (out !== undefined) return saveAs(resolve(out), page);
+      // The store's own report always covers the newest days, and a browser cannot open one that is in S3.
+      if (to || days || isS3(store))
+        return saveAs(join(await mkdtemp(join(tmpdir(), 'hoptrace-')), 'report.html'), page);
+      await warehouse.store.write(REPORT_KEY, page);
+      return warehouse.store.address(REPORT_KEY);
     });
     print(path);
     if (open && process.stdout.isTTY) await openInBrowser(path);
   });
-
-async function saveByDefault(store: Store, page: string): Promise<string> {
-  const { REPORT_KEY } = await import('../shared/pipeline/report/index.ts');
-  const { isS3 } = await import('../shared/store/open-store.ts');
-  if (isS3(store.address(''))) return saveAs(join(await mkdtemp(join(tmpdir(), 'hoptrace-')), 'report.html'), page);
-  await store.write(REPORT_KEY, page);
-  return store.address(REPORT_KEY);
-}
 
 async function saveAs(path: string, page: string): Promise<string> {
   await mkdir(dirname(path), { recursive: true });

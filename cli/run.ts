@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { DetectorName } from '../shared/detection/names.ts';
 import { configOption, dayArgument, detectorOption, positiveNumber, storeOption } from './options.ts';
-import { EXIT, print, progress, warn } from './output.ts';
+import { commandLine, EXIT, print, progress, warn } from './output.ts';
 
 interface RunOptions {
   store: string;
@@ -34,10 +34,11 @@ export const runCommand = new Command('run')
     const config = await loadConfig(configFile, { budget, detector });
     const summary = await runPipeline({ logs, ...places, config, progress });
     print(summaryLines(summary));
-    warn(
-      summary.remarks.slice(0, REMARKS_SHOWN).map(({ level, text }) => `${level === 'info' ? 'note' : level}: ${text}`),
-    );
-    const unshown = summary.remarks.length - REMARKS_SHOWN;
+    if (summary.newAlerts > 0) print(`Next: ${commandLine('alerts', '--store', places.store)}`);
+    // Notes come last, so that they never crowd out a fault.
+    const remarks = summary.remarks.toSorted((a, b) => Number(a.level === 'info') - Number(b.level === 'info'));
+    warn(remarks.slice(0, REMARKS_SHOWN).map(({ level, text }) => `${level === 'info' ? 'note' : level}: ${text}`));
+    const unshown = remarks.length - REMARKS_SHOWN;
     if (unshown > 0) warn(`... and ${unshown} more, in the store's ${summaryKey(summary.id)}`);
     if (summary.status === 'partial') process.exitCode = EXIT.unreadableInput;
   });

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { UsageError } from '../shared/errors.ts';
 import { compactTime } from '../shared/time/days.ts';
-import { dayArgument } from './options.ts';
+import { dayArgument, mustBeInOrder } from './options.ts';
 import { print } from './output.ts';
 
 interface StartOptions {
@@ -25,9 +25,9 @@ export const startCommand = new Command('start')
     if (!/^arn:[\w-]+:states:[\w-]+:\d+:stateMachine:[^:]+$/.test(machine)) {
       throw new UsageError(`${machine} is not a state machine's ARN. \`cdk deploy\` prints the command to use.`);
     }
-    if (days.from && days.to && days.from > days.to) throw new UsageError('--from is after --to.');
+    mustBeInOrder(days);
     const { startExecution } = await import('../shared/pipeline/aws/executions.ts');
     const name = `manual-${compactTime(Date.now())}`;
     await startExecution(machine, name, { trigger: 'manual', ...days });
-    print(`Started ${name}. \`hoptrace status\` shows how it is going.`);
+    print(`Started the execution ${name}. \`hoptrace status\` shows how it is going.`);
   });

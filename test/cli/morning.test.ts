@@ -1,0 +1,41 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { beforeAll, expect, it } from 'vitest';
+import { habits, smallOffice } from '../pipeline/small-office.ts';
+import { hoptrace } from '../support/cli.ts';
+
+const { logs, store, upload, run } = smallOffice();
+const storedReport = () => readFileSync(join(store, 'report/index.html'), 'utf8');
+
+// An upload with a bad row is read by day, and the nightly run finds nothing new.
+beforeAll(async () => {
+  writeFileSync(join(logs, 'vpn.csv'), 'time,user,src,dst\n2025-01-06T09:00:00Z,dave,d,y\nnoon,dave,d,y\n');
+  await upload({ 'good.parquet': habits(12) });
+  await run();
+});
+
+it("status still shows the upload's funnel and its rejected row", async () => {
+  const { stdout } = await hoptrace('status', '--store', store);
+
+  expect(stdout).toMatch(/No new logs.*last run to read a log started at \d{4}-.*Read 2 files.*38 +rows read/s);
+  expect(stdout).toMatch(/unreadable: In the run of .*vpn\.csv: 1 row rejected/);
+});
+
+it('so does the report', () => {
+  expect(storedReport()).toContain('2 files in the run of');
+  expect(storedReport()).toMatch(/class="banner"[^<]*vpn\.csv: 1 row rejected/);
+});
+
+it("a report on other days leaves the store's own alone", async () => {
+  const before = storedReport();
+  const path = (await hoptrace('report', '--store', store, '--to', '2025-01-08')).stdout.trim();
+
+  expect(storedReport()).toBe(before);
+  expect(readFileSync(path, 'utf8')).toContain('<title>hoptrace 2025-01-08</title>');
+  rmSync(dirname(path), { recursive: true });
+});
+
+it('alerts refuses days in the wrong order', async () => {
+  const result = await hoptrace('alerts', '--store', store, '--from', '2025-01-09', '--to', '2025-01-08');
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('--from is after --to') });
+});
