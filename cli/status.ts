@@ -8,7 +8,7 @@ export const statusCommand = new Command('status')
   .addOption(formatOption('text', 'json'))
   .action(async ({ store, format }: { store: string; format: 'text' | 'json' }) => {
     const { readStatus, statusLines } = await import('../shared/pipeline/aws/status.ts');
-    const { mustExist } = await import('../shared/pipeline/local-request.ts');
+    const { mustExist } = await import('../shared/store/open-store.ts');
     const { openStore } = await import('../shared/store/open-store.ts');
     mustExist(store);
     const status = await readStatus(await openStore(store));

@@ -64,7 +64,7 @@ async function record(warehouse: Warehouse, id: string, opinion: Omit<VerdictEnt
 }
 
 async function takeFile(warehouse: Warehouse, name: string, author: string): Promise<void> {
-  const { mustExist } = await import('../shared/pipeline/local-request.ts');
+  const { mustExist } = await import('../shared/store/open-store.ts');
   const { takeVerdictFile } = await import('../shared/pipeline/triage/verdict-files.ts');
   mustExist(name);
   const file = { name: resolve(name), path: name, modifiedMs: Date.now() };

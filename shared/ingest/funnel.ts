@@ -1,3 +1,4 @@
+import { sum } from '../numbers/lists.ts';
 import { compareText, formatCount } from '../text/phrases.ts';
 import { columns } from '../text/terminal.ts';
 
@@ -41,6 +42,6 @@ export function mergeTallies(tallies: readonly Tally[]): Tally[] {
   return [...merged.values()].sort((a, b) => b.rows - a.rows || compareText(a.reason, b.reason));
 }
 
-export function totalRows(tallies: readonly Tally[]): number {
-  return tallies.reduce((sum, { rows }) => sum + rows, 0);
+export function totalRows(counts: readonly { rows: number }[]): number {
+  return sum(counts.map(({ rows }) => rows));
 }

@@ -1,4 +1,5 @@
 import type { Sql } from '../sql/sql.ts';
+import type { Day } from '../time/days.ts';
 import { readBatch } from './batch.ts';
 import type { Tally } from './funnel.ts';
 import type { InputFile } from './input-file.ts';
@@ -45,9 +46,7 @@ export async function observe(sql: Sql, files: InputFile[], settings: InputSetti
   });
   await sql.run('DROP TABLE IF EXISTS parsed_json');
 
-  const readings = problems.map(
-    (problem, at): Reading => ({ format: formats[at], problem, rowsRead: 0, rejected: [], dropped: [] }),
-  );
+  const readings = problems.map((problem, at): Reading => ({ format: formats[at], ...nothingRead(problem) }));
   const rowZero: number[] = [];
   for (const { origin, kind, rows, position, time } of await countKinds(sql)) {
     rowZero[origin] ??= position - 1;
@@ -63,6 +62,16 @@ export async function observe(sql: Sql, files: InputFile[], settings: InputSetti
     FROM (SELECT *, ([${files.map((_, at) => rowZero[at] ?? 0)}]::BIGINT[])[origin + 1] AS zero FROM observed)
     WHERE kind <= ${LAST_NOISE}`);
   return readings;
+}
+
+export function nothingRead(problem: string | undefined): Reading {
+  return { problem, rowsRead: 0, rejected: [], dropped: [] };
+}
+
+/** The days in the view `observations`, oldest first. */
+export async function daysObserved(sql: Sql): Promise<Day[]> {
+  const days = await sql.rows<{ day: Day }>('SELECT DISTINCT day_of(time) AS day FROM observations ORDER BY day');
+  return days.map(({ day }) => day);
 }
 
 /** In order of first appearance, so that a file's first count shows where its rows start. */

@@ -1,3 +1,4 @@
+import { win32 } from 'node:path';
 import { UserError } from '../errors.ts';
 import { accountReader } from '../identity/account-names.ts';
 import { canonicalAddress } from '../identity/addresses.ts';
@@ -12,6 +13,8 @@ import { dateOrderOf, utcTime } from './times.ts';
 import { NO_WORDS, YES_WORDS } from './yes-or-no.ts';
 
 type Row = TableRecord & { file: string };
+
+export const INVENTORY_FILES = ['hosts.csv', 'accounts.csv', 'leases.csv'];
 
 /**
  * Reads `hosts.csv`, `accounts.csv` and `leases.csv`, any of which may be absent, from among the files of an inventory
@@ -57,8 +60,16 @@ export async function readInventory(sql: Sql, files: InputFile[], settings: Iden
   };
 }
 
+export function isInventoryFile(name: string): boolean {
+  return INVENTORY_FILES.includes(lastPart(name));
+}
+
+function lastPart(name: string): string {
+  return win32.basename(name).toLowerCase();
+}
+
 async function rowsOf(files: InputFile[], fileName: string, columns: string[]): Promise<Row[]> {
-  const [file, second] = files.filter(({ name }) => name.toLowerCase().split(/[\\/]/).at(-1) === fileName);
+  const [file, second] = files.filter(({ name }) => lastPart(name) === fileName);
   if (!file) return [];
   if (second) throw new UserError(`The inventory has both ${file.name} and ${second.name}. Keep one.`);
   const { headers, records } = await readRecords(file);

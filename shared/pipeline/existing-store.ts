@@ -1,17 +1,17 @@
 import { UserError } from '../errors.ts';
 import { Sql } from '../sql/sql.ts';
 import type { Warehouse } from '../store/day-table.ts';
-import { openStore } from '../store/open-store.ts';
+import { isS3, mustExist, openStore } from '../store/open-store.ts';
 import type { Store } from '../store/store.ts';
 import { HEAD_KEY, readHead } from './head.ts';
 
 /** Opens a store that a run has made, so that a mistyped path is an error rather than "no alerts". */
 export async function openExistingStore(address: string): Promise<Store> {
+  mustExist(address);
   const store = await openStore(address);
   if (!(await store.stat(HEAD_KEY))) {
-    throw new UserError(
-      `${store.address('')} is not a hoptrace store. Check the path, or make one with \`hoptrace run\`.`,
-    );
+    const command = isS3(address) ? '`hoptrace start` or `hoptrace run`' : '`hoptrace run`';
+    throw new UserError(`${store.address('')} is not a hoptrace store. Check the path, or make one with ${command}.`);
   }
   await readHead(store);
   return store;

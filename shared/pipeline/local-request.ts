@@ -1,6 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { UsageError } from '../errors.ts';
-import { isS3 } from '../store/open-store.ts';
+import { isS3, mustExist } from '../store/open-store.ts';
 import { absolute, isWithin, listInputs } from './inputs/inputs.ts';
 import type { RunRequest } from './run.ts';
 
@@ -36,10 +36,6 @@ export async function localRequest(places: RunPlaces): Promise<RunRequest> {
     inventory: inventory ? absolute(inventory) : (await subfolders(logs, 'inventory'))[0],
     replayFrom,
   };
-}
-
-export function mustExist(address: string): void {
-  if (!isS3(address) && !existsSync(address)) throw new UsageError(`${address} does not exist. Check the path.`);
 }
 
 async function subfolders(addresses: readonly string[], name: string): Promise<string[]> {

@@ -43,14 +43,15 @@ export async function runPipeline({
 
 /** Items run one at a time, and share DuckDB's threads. */
 async function runStage(stage: Stage, run: Run): Promise<void> {
+  const title = `stage ${STAGES.indexOf(stage) + 1} of ${STAGES.length} (${stage.name})`;
   if (!fansOut(stage)) {
-    do run.progress(stage.name);
+    do run.progress(title);
     while ((await stage.work(run)) === 'again');
     return run.sql.clear();
   }
   const items = await stage.plan(run);
   for (const [at, item] of items.entries()) {
-    run.progress(`${stage.name}, part ${at + 1} of ${items.length}`);
+    run.progress(`${title}, part ${at + 1} of ${items.length}`);
     await stage.work(run, item);
     await run.sql.clear();
   }

@@ -42,9 +42,11 @@ export class DayTable {
   /** Replaces `days` with the query's rows, which have a `day` column of type DATE. A day with no rows is removed. */
   async replace({ store, sql }: Warehouse, days: readonly Day[], query: string): Promise<void> {
     await sql.inFolder(async (folder) => {
-      const fileOf = await writeByDay(sql, days, query, folder);
-      const save = async (day: Day): Promise<unknown> =>
-        fileOf(day) ? store.write(this.key(day), { file: fileOf(day) }) : store.remove(this.key(day));
+      const files = await writeByDay(sql, days, query, folder);
+      const save = (day: Day): Promise<unknown> => {
+        const file = files.get(day);
+        return file ? store.write(this.key(day), { file }) : store.remove(this.key(day));
+      };
       await pMap(days, save, { concurrency: STORE_CONCURRENCY });
     });
   }
@@ -89,7 +91,7 @@ export async function writeByDay(
   days: readonly Day[],
   query: string,
   folder: string,
-): Promise<(day: Day) => string> {
+): Promise<Map<Day, string>> {
   const files = new Map<Day, string>();
   for (const some of batches(sortedDays(days), { maxItems: DAYS_AT_ONCE })) {
     const written = await sql.rows<{ filename: string; partition_keys: { value: string }[] }>(`
@@ -98,5 +100,5 @@ export async function writeByDay(
         (FORMAT parquet, PARTITION_BY (day), HIVE_FILE_PATTERN false, WRITE_BLOOM_FILTER false, RETURN_STATS)`);
     for (const { filename, partition_keys } of written) files.set(parseDay(partition_keys[0].value), filename);
   }
-  return (day) => files.get(day) ?? '';
+  return files;
 }

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { UsageError } from '../errors.ts';
 import { FolderStore } from './folder-store.ts';
 import type { Store } from './store.ts';
 
@@ -10,4 +12,9 @@ export async function openStore(address: string): Promise<Store> {
 
 export function isS3(address: string): boolean {
   return address.startsWith('s3://');
+}
+
+/** Refuses a local path that is not there. An S3 prefix is only ever empty. */
+export function mustExist(address: string): void {
+  if (!isS3(address) && !existsSync(address)) throw new UsageError(`${address} does not exist. Check the path.`);
 }

@@ -15,6 +15,8 @@ import {
 } from '@aws-sdk/client-s3';
 import { type Body, type Condition, type Store, type StoredObject, WriteConflict } from './store.ts';
 
+type Target = Partial<Record<'Bucket' | 'Key' | 'Prefix', string>>;
+
 interface Listing {
   objects: StoredObject[];
   folders: string[];
@@ -22,6 +24,12 @@ interface Listing {
 
 /** The requests that this process has made, in S3's two price classes. A listing is priced as a write. */
 export const s3Requests = { reads: 0, writes: 0 };
+
+const GRANT = 'Check that the credentials are current, and may use it.';
+const REMEDIES = new Map([
+  ['NoSuchBucket', "Check the bucket's name."],
+  ['CredentialsProviderError', 'Sign in to AWS, or set AWS_PROFILE.'],
+]);
 
 let sharedClient: S3Client | undefined;
 
@@ -110,9 +118,18 @@ function meteredClient(): S3Client {
   client.middlewareStack.add((next, { commandName = '' }) => (args) => {
     if (/^(Get|Head)/.test(commandName)) s3Requests.reads++;
     if (/^(Put|List)/.test(commandName)) s3Requests.writes++;
-    return next(args);
+    return next(args).catch((error: Error) => Promise.reject(naming(error, args.input as Target)));
   });
   return client;
+}
+
+/** The SDK's messages say neither where nor what to do. The error keeps its class, by which callers tell it. */
+function naming(error: Error, { Bucket, Key, Prefix }: Target): Error {
+  const cause = hasStatus(error, 403) ? `access was refused (${error.name}). ${GRANT}` : error.message || error.name;
+  error.message = [`s3://${Bucket}/${Key ?? Prefix ?? ''}: ${cause}`, REMEDIES.get(error.name)]
+    .filter(Boolean)
+    .join('. ');
+  return error;
 }
 
 function describe(key: string, bytes = 0, version = '', modified = new Date(0)): StoredObject {

@@ -77,14 +77,23 @@ function stepsShown({ suspects, footholds }: Campaign, anchor: Suspect): Trail[]
   return [...shown.values()].reverse().sort((a, b) => a.timeMs - b.timeMs);
 }
 
-function titleOf({ names, victim, anchor, stolenAccounts, newHosts, reached }: Story): string {
+function titleOf(story: Story): string {
+  const { names, victim, anchor, stolenAccounts, newHosts, reached } = story;
   const [account, host] = [names.accounts.all, names.hosts.all];
   const { user, src } = anchor.trail;
-  const hosts = listed((newHosts.length > 0 ? newHosts : reached).map((id) => host[id]));
+  const [gained, others] = [newHosts, reached].map((ids) => ids.filter((id) => id !== src));
+  const hosts = listed((gained.length > 0 ? gained : others).map((id) => host[id]));
   const accounts = listed(stolenAccounts.map((id) => account[id]));
   if (stolenAccounts.length === 0) return `${account[user]} went from ${host[src]} to ${hosts}`;
-  if (victim === NOBODY) return `Someone on ${host[src]} used ${accounts} and reached ${hosts}`;
+  if (!showsVictim(story)) return `Someone on ${host[src]} used ${accounts} and reached ${hosts}`;
   return `${account[victim]} switched to ${accounts} on ${host[src]} and reached ${hosts}`;
+}
+
+/** A campaign that comes back keeps its victim, even on a day when nothing in its path points to them. */
+function showsVictim({ today: { beliefs, logins }, victim, anchor }: Story): boolean {
+  const isTheirs = ({ user, src }: Trail): boolean =>
+    beliefs.personOf[user] === victim || beliefs.ownerOf(src) === victim;
+  return victim !== NOBODY && (logins.actor[anchor.at] !== NOBODY || pathTo(anchor.trail).some(isTheirs));
 }
 
 function evidenceOf({ anchor, stolenAccounts, newHosts, criticalHosts, continues, today }: Story): Finding['evidence'] {

@@ -32,11 +32,11 @@ export async function storeParts({ id, sql, store }: Run, table: FlowTable, part
     const undated = join(folder, 'undated.parquet');
     // A table has either no time column, or a time in every row.
     if (days.includes(UNDATED)) await sql.run(`COPY (${rows}) TO ${literal(undated)}`);
-    const fileOf = days.includes(UNDATED)
-      ? () => undated
+    const files = days.includes(UNDATED)
+      ? new Map([[UNDATED, undated]])
       : await writeByDay(sql, days, `SELECT time::DATE AS day, * FROM (${rows})`, folder);
     const keyOf = (day: Day): string => `${prefixOf(day)}${digest(table.measures, 8)}-${partName}.parquet`;
-    await pMap(days, (day) => store.write(keyOf(day), { file: fileOf(day) }), { concurrency: STORE_CONCURRENCY });
+    await pMap(files, ([day, file]) => store.write(keyOf(day), { file }), { concurrency: STORE_CONCURRENCY });
   });
   return spans;
 }

@@ -1,14 +1,13 @@
 import { UserError } from '../../errors.ts';
 import { resolveLogins } from '../../identity/resolve.ts';
 import { type Funnel, mergeTallies, type Tally } from '../../ingest/funnel.ts';
-import { observe, type Reading } from '../../ingest/observe.ts';
+import { daysObserved, observe, type Reading } from '../../ingest/observe.ts';
 import { readInventory } from '../../ingest/read-inventory.ts';
 import { sum } from '../../numbers/lists.ts';
 import { Sql } from '../../sql/sql.ts';
-import type { Day } from '../../time/days.ts';
+import { mustExist } from '../../store/open-store.ts';
 import type { Config } from '../config.ts';
 import { absolute, fetchInputs, type Input, isWithin, listInputs } from '../inputs/inputs.ts';
-import { mustExist } from '../local-request.ts';
 
 export interface InspectRequest {
   logs: string[];
@@ -48,8 +47,7 @@ export async function inspect({ logs, inventory, config, printLogins }: InspectR
       );
       const files = await fetchInputs(inputs, folder);
       const readings = await observe(sql, files, config.input);
-      const days = await sql.rows<{ day: Day }>(`SELECT DISTINCT day_of(time) AS day FROM observations`);
-      await resolveLogins(sql, { days: days.map(({ day }) => day), inventory: given, settings: config.identity });
+      await resolveLogins(sql, { days: await daysObserved(sql), inventory: given, settings: config.identity });
       if (printLogins) for await (const lines of loginLines(sql)) await printLogins(lines);
       return summarise(
         sql,

@@ -50,9 +50,12 @@ export async function loadLogins(
   })();
 }
 
-/** Cuts stored days into stretches of about a million logins. One is scored while the next is loaded. */
+/** Cuts stored days into stretches of about a million logins. Scoring waits for the first, so that one is short. */
 export function stretchesOf(files: readonly DayFile[]): Day[][] {
-  const stretches = batches(files, { maxItems: 120, maxWeight: 12 * 2 ** 20, weightOf: ({ bytes }) => bytes });
+  const cut = (some: readonly DayFile[], megabytes: number): DayFile[][] =>
+    batches(some, { maxItems: 120, maxWeight: megabytes * 2 ** 20, weightOf: ({ bytes }) => bytes });
+  const [first] = cut(files, 2);
+  const stretches = first ? [first, ...cut(files.slice(first.length), 12)] : [];
   return stretches.map((stretch) => stretch.map(({ day }) => day));
 }
 

@@ -1,12 +1,13 @@
 import pMap from 'p-map';
 import type { InputFile } from '../../ingest/input-file.ts';
-import { observe } from '../../ingest/observe.ts';
+import { daysObserved, nothingRead, observe } from '../../ingest/observe.ts';
 import { batches, groupBy } from '../../numbers/lists.ts';
+import type { Sql } from '../../sql/sql.ts';
+import { together } from '../../sql/together.ts';
 import { writeByDay } from '../../store/day-table.ts';
 import { writeDocument } from '../../store/documents.ts';
 import { STORE_CONCURRENCY } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
-import { DAY_MS, sortedDays } from '../../time/days.ts';
 import { fetchOrExplain, type Input, listInputs } from '../inputs/inputs.ts';
 import { type DaySpan, loginLedger, partKey, type Receipt, receiptKey } from '../logins/observations.ts';
 import { type Run, stagingPrefix } from '../run.ts';
@@ -58,32 +59,32 @@ export function plannedBatchesKey(run: Run): string {
 }
 
 async function ingest(run: Run, { id, inputs }: Batch, folder: string): Promise<Receipt> {
-  const { sql, store } = run;
   const fetched: { input: Input; file: InputFile }[] = [];
   const unfetched: Receipt['files'] = [];
   const outcomes = await pMap(inputs, (input) => fetchOrExplain(input, folder), { concurrency: 8 });
   for (const [at, outcome] of outcomes.entries()) {
-    if (typeof outcome !== 'string') fetched.push({ input: inputs[at], file: outcome });
-    else
-      unfetched.push({
-        input: inputs[at],
-        reading: { problem: outcome, rowsRead: 0, rejected: [], dropped: [] },
-        spans: [],
-      });
+    if (typeof outcome === 'string') unfetched.push({ input: inputs[at], reading: nothingRead(outcome), spans: [] });
+    else fetched.push({ input: inputs[at], file: outcome });
   }
 
   const files = fetched.map(({ file }) => file);
-  const readings = await observe(sql, files, run.config.input);
+  const readings = await observe(run.sql, files, run.config.input);
+  const [spans] = await together([spansByOrigin(run.sql), saveObservations(run, id, folder)]);
+  const read = fetched.map(({ input }, at) => ({ input, reading: readings[at], spans: spans.get(at) ?? [] }));
+  return { batch: id, files: [...read, ...unfetched] };
+}
+
+async function spansByOrigin(sql: Sql): Promise<Map<number, DaySpan[]>> {
   const spans = await sql.rows<DaySpan & { origin: number }>(`
-    SELECT origin, (epoch_ms(time) // ${DAY_MS})::INTEGER AS day, sum("rows")::DOUBLE AS "rows",
+    SELECT origin, day_of(time) AS day, sum("rows")::DOUBLE AS "rows",
       epoch_ms(min(time))::DOUBLE AS firstMs, epoch_ms(max(coalesce(until, time)))::DOUBLE AS lastMs,
       sum(hash(list_sum(moments), *COLUMNS(* EXCLUDE (origin, moments))))::VARCHAR AS fingerprint
     FROM observations GROUP BY ALL`);
-  const days = sortedDays(spans.map(({ day }) => day));
-  const fileOf = await writeByDay(sql, days, 'SELECT time::DATE AS day, * FROM observations', folder);
-  await pMap(days, (day) => store.write(partKey(day, id), { file: fileOf(day) }), { concurrency: STORE_CONCURRENCY });
+  return groupBy(spans, ({ origin }) => origin);
+}
 
-  const spansOf = groupBy(spans, ({ origin }) => origin);
-  const read = fetched.map(({ input }, at) => ({ input, reading: readings[at], spans: spansOf.get(at) ?? [] }));
-  return { batch: id, files: [...read, ...unfetched] };
+async function saveObservations({ sql, store }: Run, batch: string, folder: string): Promise<void> {
+  const days = await daysObserved(sql);
+  const files = await writeByDay(sql, days, 'SELECT time::DATE AS day, * FROM observations', folder);
+  await pMap(files, ([day, file]) => store.write(partKey(day, batch), { file }), { concurrency: STORE_CONCURRENCY });
 }

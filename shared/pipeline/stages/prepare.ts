@@ -1,15 +1,17 @@
 import manifest from '../../../package.json' with { type: 'json' };
-import { readInventory } from '../../ingest/read-inventory.ts';
+import { INVENTORY_FILES, isInventoryFile, readInventory } from '../../ingest/read-inventory.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { writeDocument } from '../../store/documents.ts';
 import { digest } from '../../text/digest.ts';
+import { listed } from '../../text/phrases.ts';
 import { parseDay } from '../../time/days.ts';
+import { configChanges } from '../config-changes.ts';
 import { type Backlog, type Head, readHead, updateHead, widenBacklog } from '../head.ts';
 import { fetchInputs, listInputs } from '../inputs/inputs.ts';
 import { observedDays } from '../logins/observations.ts';
 import { remark } from '../remarks.ts';
 import type { Run } from '../run.ts';
-import { CONFIG_KEY, GIVEN_INVENTORY_KEY, givenInventory } from '../saved-settings.ts';
+import { CONFIG_KEY, GIVEN_INVENTORY_KEY, givenInventory, savedConfig } from '../saved-settings.ts';
 import type { SerialStage } from '../stage.ts';
 import { alertsTable, findingsTable } from '../tables.ts';
 
@@ -33,10 +35,20 @@ export const prepareStage: SerialStage = {
   },
 };
 
-async function currentInventory({ store, sql, config, request }: Run): Promise<Inventory> {
+async function currentInventory(run: Run): Promise<Inventory> {
+  const { store, sql, config, request } = run;
   if (request.inventory === undefined) return givenInventory(store);
-  const inputs = await listInputs([request.inventory]);
-  return sql.inFolder(async (folder) => readInventory(sql, await fetchInputs(inputs, folder), config.identity));
+  const inputs = (await listInputs([request.inventory])).filter(({ name }) => isInventoryFile(name));
+  if (inputs.length > 0) {
+    return sql.inFolder(async (folder) => readInventory(sql, await fetchInputs(inputs, folder), config.identity));
+  }
+  await remark(
+    run,
+    'warning',
+    `${request.inventory} has none of ${listed(INVENTORY_FILES)}, so the store's inventory is unchanged. ` +
+      'Check the path, or give a hosts.csv with only its header to clear it.',
+  );
+  return givenInventory(store);
 }
 
 function fingerprints({ config }: Run, inventory: Inventory): Settings {
@@ -52,13 +64,16 @@ async function staleWork(run: Run, before: Settings, now: Settings): Promise<Par
   if (now.publishing !== before.publishing) {
     stale.publish = [...(await findingsTable.days(run.store)), ...(await alertsTable.days(run.store))];
   }
-  if (now.scoring !== before.scoring) {
-    stale.scoreFrom = 0;
-    await remark(
-      run,
-      'info',
-      'The inventory, the configuration or the release changed, so every day was scored again.',
-    );
-  }
+  if (now.scoring !== before.scoring) stale.scoreFrom = 0;
+  if (Object.keys(stale).length > 0) await sayWhy(run, stale.scoreFrom === undefined ? 'published' : 'scored');
   return stale;
+}
+
+/** A setting that goes back to its default has more often been forgotten than changed. */
+async function sayWhy(run: Run, redone: string): Promise<void> {
+  const changes = configChanges(await savedConfig(run.store), run.config);
+  const cause = changes.map(({ text }) => text).join('; ') || 'the inventory or the release changed';
+  const text = `Every day was ${redone} again, because ${cause}.`;
+  if (!changes.some(({ isToDefault }) => isToDefault)) return remark(run, 'info', text);
+  return remark(run, 'warning', `${text} The store does not remember settings: give them on every run.`);
 }

@@ -2,6 +2,7 @@ import type { Alert } from '../../alerts/alert.ts';
 import { byRank } from '../../alerts/finding.ts';
 import { retire } from '../../alerts/life-cycle.ts';
 import { batches } from '../../numbers/lists.ts';
+import { together } from '../../sql/together.ts';
 import { writeDocument } from '../../store/documents.ts';
 import { type Day, formatDay } from '../../time/days.ts';
 import type { Annotator } from '../annotator.ts';
@@ -51,12 +52,14 @@ async function publish(run: Run, days: readonly Day[], settings: string): Promis
 
   const alerts = current.filter(({ standing }) => standing !== 'near-miss');
   const nearMisses = current.filter(({ standing }) => standing === 'near-miss');
-  const previousAlerts = await alertsTable.read(run, days);
-  const previous = [...previousAlerts, ...(await nearMissesTable.read(run, days))];
-  // Retired first: at no moment may an id be in none of the tables.
-  await retiredAlertsTable.write(run, days, retire(previous, await retiredAlertsTable.read(run, days), current));
-  await alertsTable.write(run, days, alerts);
-  await nearMissesTable.write(run, days, nearMisses);
+  const [previousAlerts, previousNearMisses, retired] = await together([
+    alertsTable.read(run, days),
+    nearMissesTable.read(run, days),
+    retiredAlertsTable.read(run, days),
+  ]);
+  // Retired first, or a killed run would lose them.
+  await retiredAlertsTable.write(run, days, retire([...previousAlerts, ...previousNearMisses], retired, current));
+  await together([alertsTable.write(run, days, alerts), nearMissesTable.write(run, days, nearMisses)]);
 
   const known = new Set(previousAlerts.map(({ id }) => id));
   const shown = alerts.filter(({ review }) => !review?.suppressedBy);

@@ -1,18 +1,17 @@
-import { type Funnel, mergeTallies } from '../../ingest/funnel.ts';
+import { type Funnel, mergeTallies, totalRows } from '../../ingest/funnel.ts';
 import { sum } from '../../numbers/lists.ts';
 import { readDocuments, writeDocument } from '../../store/documents.ts';
 import { counted, listed } from '../../text/phrases.ts';
 import { type Day, formatDay, sortedDays } from '../../time/days.ts';
 import { readHead } from '../head.ts';
+import { readAutomation } from '../logins/automation.ts';
 import { type Receipt, readManifests, readReceipts } from '../logins/observations.ts';
-import type { InputRows } from '../logins/trace-back.ts';
 import { type Remark, readRemarks } from '../remarks.ts';
 import type { Run } from '../run.ts';
 import type { SerialStage } from '../stage.ts';
 import { LATEST_SUMMARY_KEY, type RunSummary, summaryKey } from '../summary.ts';
 import { type Outcome, outcomesPrefix } from './clean.ts';
 import { type Published, publishedPrefix } from './publish.ts';
-import { automationPrefix } from './score.ts';
 
 /** Accounts for every row that was read, and writes the run's summary. */
 export const summariseStage: SerialStage = {
@@ -60,27 +59,23 @@ async function funnelOf(run: Run, receipts: readonly Receipt[]): Promise<Funnel>
   const fresh = new Set(spans.filter(isListed).map(({ day, input }) => `${day} ${input}`));
 
   const outcomes = (await readDocuments<Outcome[]>(store, outcomesPrefix(run))).flat();
-  const automated = (await readDocuments<InputRows[]>(store, automationPrefix(run))).flat();
-  const automation = rowsIn(automated.filter(({ day, input }) => fresh.has(`${day} ${input}`)));
+  const automated = await readAutomation(run);
+  const automation = totalRows(automated.filter(({ day, input }) => fresh.has(`${day} ${input}`)));
   const dropped = [
     ...readings.flatMap((reading) => reading.dropped),
     ...outcomes.flatMap(({ reason, rows }) => (reason === null ? [] : [{ reason, rows }])),
     { reason: 'automation', rows: automation },
     {
       reason: 'already read from an earlier version of the file',
-      rows: rowsIn(spans.filter((span) => !isListed(span))),
+      rows: totalRows(spans.filter((span) => !isListed(span))),
     },
   ];
   return {
     rowsRead: sum(readings.map(({ rowsRead }) => rowsRead)),
-    kept: rowsIn(outcomes.filter(({ reason }) => reason === null)) - automation,
+    kept: totalRows(outcomes.filter(({ reason }) => reason === null)) - automation,
     dropped: mergeTallies(dropped.filter(({ rows }) => rows > 0)),
     rejected: mergeTallies(readings.flatMap(({ rejected }) => rejected)),
   };
-}
-
-function rowsIn(counts: readonly { rows: number }[]): number {
-  return sum(counts.map(({ rows }) => rows));
 }
 
 function faultsOf({ input, reading }: Receipt['files'][number]): Remark[] {

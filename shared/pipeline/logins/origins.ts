@@ -1,10 +1,16 @@
 import type { Finding, Hop } from '../../alerts/finding.ts';
-import type { Login } from '../../paths/login.ts';
 import type { Warehouse } from '../../store/day-table.ts';
-import { type Day, parseDay, sortedDays } from '../../time/days.ts';
+import { parseDay, sortedDays } from '../../time/days.ts';
 import { loginsTable } from '../tables.ts';
 
-const EDGE_TYPES = { user: 'VARCHAR', src: 'VARCHAR', dst: 'VARCHAR' };
+const HOP_TYPES = {
+  hop: 'INTEGER',
+  day: 'DATE',
+  hop_time: 'TIMESTAMP',
+  user: 'VARCHAR',
+  src: 'VARCHAR',
+  dst: 'VARCHAR',
+};
 
 /** Fills in the input file and row behind each hop, and how often its edge was used that day. */
 export async function addOrigins(warehouse: Warehouse, findings: readonly Finding[]): Promise<void> {
@@ -20,35 +26,11 @@ export async function addOrigins(warehouse: Warehouse, findings: readonly Findin
     dst,
   }));
   const origins = await loginsTable.scan(warehouse, days, async (logins) => {
-    await sql.load('hops', { hop: 'INTEGER', day: 'DATE', hop_time: 'TIMESTAMP', ...EDGE_TYPES }, wanted);
+    await sql.load('hops', HOP_TYPES, wanted);
     return sql.rows<{ hop: number } & Pick<Hop, 'origin' | 'row' | 'logins'>>(`
       SELECT hop, count(*)::DOUBLE AS logins, any_value(origin) FILTER (time = hop_time) AS origin,
         (any_value("row") FILTER (time = hop_time))::DOUBLE AS "row"
       FROM ${logins} JOIN hops USING (day, "user", src, dst) GROUP BY hop`);
   });
   for (const { hop, ...found } of origins ?? []) Object.assign(hops[hop], found);
-}
-
-export interface DailyEdge extends Omit<Login, 'timeMs'> {
-  day: Day;
-}
-
-export interface InputRows {
-  day: Day;
-  input: string;
-  rows: number;
-}
-
-/** How many logins on these edges came from each input. */
-export async function countByInput(warehouse: Warehouse, edges: readonly DailyEdge[]): Promise<InputRows[]> {
-  const { sql } = warehouse;
-  const days = sortedDays(edges.map(({ day }) => day));
-  const counts = await loginsTable.scan(warehouse, days, async (logins) => {
-    await sql.load('daily_edges', { day: 'INTEGER', ...EDGE_TYPES }, edges);
-    return sql.rows<InputRows>(`
-      SELECT day, origin AS input, count(*)::DOUBLE AS "rows"
-      FROM (SELECT * REPLACE (day_of(day) AS day) FROM ${logins})
-      JOIN daily_edges USING (day, "user", src, dst) GROUP BY ALL`);
-  });
-  return counts ?? [];
 }
