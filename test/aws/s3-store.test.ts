@@ -22,7 +22,9 @@ const emptyStore = () => new S3Store(`s3://bucket/${crypto.randomUUID()}`);
 describe('a prefix on MinIO', () => storeContract(emptyStore));
 
 it('does not take a missing bucket for an empty one', async () => {
-  await expect(new S3Store('s3://no-such-bucket').read('key')).rejects.toThrow(/bucket does not exist/);
+  await expect(new S3Store('s3://no-such-bucket').read('key')).rejects.toThrow(
+    /s3:..no-such-bucket.key: .*bucket does not exist/,
+  );
 });
 
 it('lists only the recent prefixes of a year of logs, and whatever carries no date', async () => {

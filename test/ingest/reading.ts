@@ -4,14 +4,15 @@ import { afterAll, expect } from 'vitest';
 import { resolveLogins } from '../../shared/identity/resolve.ts';
 import { identitySettingsSchema } from '../../shared/identity/settings.ts';
 import { mergeTallies, type Tally, totalRows } from '../../shared/ingest/funnel.ts';
-import { observe } from '../../shared/ingest/observe.ts';
+import { daysObserved, observe } from '../../shared/ingest/observe.ts';
 import { inputSettingsSchema } from '../../shared/ingest/settings.ts';
 import { type Inventory, NO_INVENTORY } from '../../shared/inventory/inventory.ts';
 import { sum } from '../../shared/numbers/lists.ts';
 import { Sql } from '../../shared/sql/sql.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
-export const sql = await Sql.open({ threads: 1 });
+// Text files are dealt out among the threads, and three divide few batches evenly.
+export const sql = await Sql.open({ threads: 3 });
 afterAll(() => sql.close());
 
 export interface ReadOptions {
@@ -45,9 +46,8 @@ export async function readPaths(
   await sql.clear();
   const files = paths.map((path) => ({ name: path, path, modifiedMs: Date.parse(modified) }));
   const readings = await observe(sql, files, inputSettingsSchema.parse(input));
-  const observed = await sql.rows<{ day: number }>(`SELECT DISTINCT day_of(time) AS day FROM observations`);
   await resolveLogins(sql, {
-    days: rest.days ?? observed.map(({ day }) => day),
+    days: rest.days ?? (await daysObserved(sql)),
     inventory: { ...NO_INVENTORY, ...rest.inventory },
     settings: identitySettingsSchema.parse(identity),
   });

@@ -88,6 +88,18 @@ describe('a login table as it is really saved', () => {
     expect(set.logins).toEqual(['2026-02-03 14:00:00 alice ws1 srv1']);
   });
 
+  it('traces each login to its own file and row when many files are read at once', async () => {
+    const rowsOf = (file: number) => Array.from({ length: file + 1 }, (_, row) => ({ origin: file, row: row + 1 }));
+    const files = [0, 1, 2, 3, 4, 5, 6].map(rowsOf);
+    const line = ({ origin, row }: (typeof files)[0][0]) => `2026-03-02T09:0${origin}:0${row}Z,alice,pc,server\n`;
+
+    const { kept } = await read(
+      Object.fromEntries(files.map((rows, at) => [`${at}.csv`, `time,user,src,dst\n${rows.map(line).join('')}`])),
+    );
+
+    expect(kept).toMatchObject(files.flat());
+  });
+
   it('does not let one Parquet schema decide how another file is read', async () => {
     const { logins, dropped } = await read({
       first: await parquet(

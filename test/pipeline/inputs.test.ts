@@ -5,6 +5,7 @@ import { sum } from '../../shared/numbers/lists.ts';
 import type { RunSummary } from '../../shared/pipeline/summary.ts';
 import { daily, login } from '../support/days.ts';
 import { writeLogins } from '../support/logins.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { habits, smallOffice } from './small-office.ts';
 
 const ATTACK = login(33, 11, 'bob', 'y', 'vault');
@@ -106,6 +107,33 @@ it('scores every day again when the inventory changes, without reading the logs 
   expect(await office.run()).toMatchObject({ filesRead: 0 });
 
   expect(await office.alerts()).toEqual([]);
+});
+
+it('keeps its inventory when it is given a folder that holds none', async () => {
+  const office = smallOffice();
+  await office.upload({ 'all.parquet': [...habits(36), ATTACK] });
+
+  const { days, remarks } = await office.run({ inventory: scratchFolder() });
+
+  expect(days).toBeUndefined();
+  expect(remarks).toContainEqual({ level: 'warning', text: expect.stringContaining('has none of hosts.csv') });
+});
+
+it('names the settings that changed, and warns of one that went back to its default', async () => {
+  const office = smallOffice();
+  await office.upload({ 'all.parquet': habits(3) });
+
+  const changed = await office.run({ config: { detector: 'hopper', input: { timezone: 'Europe/Paris' } } });
+  const forgotten = await office.run();
+
+  expect(changed.remarks).toContainEqual({
+    level: 'info',
+    text: 'Every day was scored again, because input.timezone was unset and is now "Europe/Paris".',
+  });
+  expect(forgotten.remarks).toContainEqual({
+    level: 'warning',
+    text: expect.stringContaining('input.timezone was "Europe/Paris" and is now unset'),
+  });
 });
 
 it('never reads its own store, even inside the log folder', async () => {

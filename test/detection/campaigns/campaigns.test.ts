@@ -39,6 +39,18 @@ describe.each([5, 12, 30])('an office of %i people', (people) => {
 });
 
 describe('an alert', () => {
+  it('is raised on an edge that its owner has already repeated all morning', () => {
+    const repeats = Array.from({ length: 40 }, (_, n) => login(35, 9 + n / 10, 'p1', 'pc1', 'files'));
+    const { alerts } = detect([...office(12, 36), ...repeats, ...theft(35, 13.2)]);
+    expect(alerts.map(pathOf)).toEqual([['p1 pc1>files', 'p0 files>vault']]);
+  });
+
+  it('does not name the host that it starts from as one that it reached', () => {
+    const roundTrip = [login(35, 3, 'p0', 'team2', 'vault'), login(35, 3.1, 'p0', 'vault', 'team2')];
+    const { alerts } = detect([...office(12, 36), ...roundTrip]);
+    expect(alerts.map(({ title }) => title)).toEqual(['Someone on team2 used p0 and reached vault']);
+  });
+
   it('says what happened, with the weightiest reason first', () => {
     const [alert] = detect([...office(12, 36), ...theft(35, 3)], { inventory: officeInventory(12) }).alerts;
     expect(findingSchema.parse(alert)).toEqual(alert);
