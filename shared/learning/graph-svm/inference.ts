@@ -43,48 +43,43 @@ const GRAPH_SHARE = 0.7;
 const UNREACHED_WEIGHT = 1e-4;
 const BACKGROUND_WEIGHT = 0.2;
 
-/** The methods that vote, and how their votes are put together. */
+/** The methods that vote. */
 interface Panel {
   forest: Opinion;
   graphs: Graph[];
-  /** Its verdict, taking the labels' shares at face value. */
+  /** The first graph's share of the graphs' say. */
+  trust: number;
+  /** Their joint verdict, taking the labels' shares at face value. */
   opinion: Opinion;
-  combine(byGraphs: Opinion[], byForest: Opinion): Opinion;
   metric: Float64Array;
 }
 
-/** Propagates the labels, allowing for how they seem to have been chosen: at random, for doubt, or by class. */
-export function infer(space: Space, examples: Example[], classCount: number, random: Random, parts: Parts): Inference {
-  const { forest, graphs, opinion, combine, metric } = convene(space, examples, classCount, random, parts);
-  const nodes = random.shuffle(space.nodeOf.slice());
-  const conclude = (final: Opinion, shares: number[]): Inference => {
-    const factors = parts.classMass ? massFactors(final.votes, shares, nodes) : shares.map(() => 1);
-    return { ...reweighOpinion(final, factors), shares, metric };
-  };
-  const means = meanVotes(opinion.votes, nodes);
-  if (areHardCases(examples, opinion.heldOut, means)) return conclude(opinion, means);
-  const labelled = labelShares(examples, classCount);
-  const shares = estimateShares(opinion, examples, nodes);
-  if (!parts.skewCorrection || !isSkewed(examples, shares)) return conclude(opinion, labelled);
+/** What is given, and how to learn from it. */
+interface Problem {
+  space: Space;
+  examples: Example[];
+  classCount: number;
+  random: Random;
+  parts: Parts;
+}
 
-  // The labels overstate a rare class, which then claims ground that no label covers. So the graphs give that ground
-  // to the classes by their shares, and the forest learns again with likely members of the others added.
-  const factors = shares.map((share, label) => share / labelled[label] || 0);
-  const background = constantOpinion(opinion, labelled);
-  const tempered = graphs.map((graph) =>
-    reweighOpinion(graphOpinion(graph, examples, background, BACKGROUND_WEIGHT), factors),
-  );
-  const more = withRecruits(examples, reweigh(opinion.votes, factors), shares, nodes);
-  const { votes } = forestOpinion(space.coordinates, more, classCount, random);
-  // The recruits were chosen with every label in view, so only the first forest can be tested on withheld ones.
-  return conclude(combine(tempered, { votes, heldOut: reweigh(forest.heldOut, factors) }), shares);
+type Verdict = Pick<Panel, 'opinion'> & Pick<Inference, 'shares'>;
+
+/** Propagates the labels, and gives each class about its share of the points. */
+export function infer(space: Space, examples: Example[], classCount: number, random: Random, parts: Parts): Inference {
+  const problem = { space, examples, classCount, random, parts };
+  const panel = convene(problem);
+  const nodes = random.shuffle(space.nodeOf.slice());
+  const { opinion, shares } = allowForChoice(problem, panel, nodes);
+  const factors = parts.classMass ? massFactors(opinion.votes, shares, nodes) : shares.map(() => 1);
+  return { ...reweighOpinion(opinion, factors), shares, metric: panel.metric };
 }
 
 /**
  * One graph measures distance after whitening, which needs no labels, but gives noise an equal say. The other weighs
  * the axes by what a forest makes of the labels. Withheld labels decide how far to trust each.
  */
-function convene(space: Space, examples: Example[], classCount: number, random: Random, parts: Parts): Panel {
+function convene({ space, examples, classCount, random, parts }: Problem): Panel {
   const forest = forestOpinion(space.coordinates, examples, classCount, random);
   const [whitened, learned] = [whitenedMetric(space), learnedMetric(forest.importance, IMPORTANCE_POWER)];
   const graphs = [whitened, learned].map((metric) => {
@@ -92,12 +87,46 @@ function convene(space: Space, examples: Example[], classCount: number, random: 
     const graph = selfTuningGraph(neighbours, SCALE_RANK, SHARPNESS);
     return parts.density ? followingDensity(graph) : graph;
   });
-  const opinions = graphs.map((graph) => graphOpinion(graph, examples, forest, UNREACHED_WEIGHT));
+  const [first, second] = graphs.map((graph) => graphOpinion(graph, examples, forest, UNREACHED_WEIGHT));
   // The learned metric has seen every label, so the forest, whose trees have not, stands in for it.
-  const trust =
-    parts.whitenedGraph && parts.learnedGraph ? bestShare(opinions[0], forest, examples) : Number(parts.whitenedGraph);
-  const combine: Panel['combine'] = ([first, second], byForest) =>
-    blend(blend(first, second, trust), byForest, parts.forest ? GRAPH_SHARE : 1);
+  const trust = parts.whitenedGraph && parts.learnedGraph ? bestShare(first, forest, examples) : +parts.whitenedGraph;
   const metric = whitened.map((weight, axis) => trust * weight + (1 - trust) * learned[axis]);
-  return { forest, graphs, opinion: combine(opinions, forest), combine, metric };
+  return { forest, graphs, trust, opinion: withForest(blend(first, second, trust), forest, parts), metric };
+}
+
+/** Labels may have been chosen for doubt, at random, or by class. */
+function allowForChoice(problem: Problem, panel: Panel, nodes: Int32Array): Verdict {
+  const { examples, classCount, parts } = problem;
+  const { opinion } = panel;
+  const means = meanVotes(opinion.votes, nodes);
+  if (areHardCases(examples, opinion.heldOut, means)) return { opinion, shares: means };
+  if (parts.skewCorrection && isSkewed(examples, estimateShares(opinion, examples, nodes))) {
+    return correctSkew(problem, panel, nodes);
+  }
+  return { opinion, shares: labelShares(examples, classCount) };
+}
+
+/**
+ * The labels overstate a rare class, which then claims ground that no label covers. So the graphs give that ground to
+ * the classes by their shares, and the forest learns again with likely members of the others added.
+ */
+function correctSkew(problem: Problem, { forest, graphs, trust, opinion }: Panel, nodes: Int32Array): Verdict {
+  const { space, examples, classCount, random, parts } = problem;
+  const labelled = labelShares(examples, classCount);
+  const background = constantOpinion(opinion, labelled);
+  const tempered = graphs.map((graph) => graphOpinion(graph, examples, background, BACKGROUND_WEIGHT));
+  // With that ground left neutral, the votes show the shares better than they did at first.
+  const shares = estimateShares(blend(tempered[0], tempered[1], trust), examples, nodes);
+  const factors = shares.map((share, label) => share / labelled[label] || 0);
+  const [first, second] = tempered.map((each) => reweighOpinion(each, factors));
+
+  const more = withRecruits(examples, reweigh(opinion.votes, factors), shares, nodes);
+  const { votes } = forestOpinion(space.coordinates, more, classCount, random);
+  // The recruits were chosen with every label in view, so only the first forest can be tested on withheld ones.
+  const byForest = { votes, heldOut: reweigh(forest.heldOut, factors) };
+  return { opinion: withForest(blend(first, second, trust), byForest, parts), shares };
+}
+
+function withForest(byGraphs: Opinion, byForest: Opinion, parts: Parts): Opinion {
+  return parts.forest ? blend(byGraphs, byForest, GRAPH_SHARE) : byGraphs;
 }
