@@ -6,7 +6,7 @@ import type { Day } from '../../time/days.ts';
 import { edgesTable } from '../tables.ts';
 import { comparedDays, usualOf } from './usual.ts';
 
-/** A host that fewer accounts would have visited may well have had no visitor. Accounts count once a day. */
+/** A host that expects fewer may well have had none. A visit is a day's logins by one account from one source. */
 const FEWEST_VISITS = 10;
 
 /** The busy hosts that nobody has logged in to lately, busiest first. Such a host has most likely stopped logging. */
@@ -30,9 +30,10 @@ interface HostVisits {
 }
 
 async function visitsByHost(warehouse: Warehouse, periods: readonly Day[][]): Promise<HostVisits[]> {
-  const counts = periods.map((days) => `count_if(day IN (${days.map(dateLiteral)}))::INTEGER`);
+  const counts = periods.map((days) => `coalesce(sum(visits) FILTER (day IN (${days.map(dateLiteral)})), 0)::INTEGER`);
   const query = (edges: string): Promise<HostVisits[]> =>
     warehouse.sql.rows(`
-      SELECT dst AS host, [${counts}] AS visits FROM (SELECT DISTINCT day, "user", dst FROM ${edges}) GROUP BY dst`);
+      SELECT dst AS host, [${counts}] AS visits
+      FROM (SELECT day, dst, count(*) AS visits FROM ${edges} GROUP BY ALL) GROUP BY dst`);
   return (await edgesTable.scan(warehouse, periods.flat(), query)) ?? [];
 }
