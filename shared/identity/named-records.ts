@@ -3,26 +3,26 @@ import { KIND, LAST_MOVEMENT } from '../ingest/kinds.ts';
 import type { Sql } from '../sql/sql.ts';
 import type { Survey } from './spellings.ts';
 
+const NAMES = ['"user"', 'src', 'dst', 'actor'];
+
 /**
  * Makes the table `named` from a query like `spelled`: final names, and a row for each record of a movement. Bundles of
- * `unwanted` logins stay whole, unless placing addresses has already undone them.
+ * `unwanted` logins stay whole. The names are an enum, which makes every later step cheaper.
  */
 export async function nameRecords(sql: Sql, placed: string, survey: Survey, unwanted: string): Promise<void> {
+  const named = withFinalNames(placed, survey.hasDomains);
+  const inUse = survey.isTidy
+    ? 'SELECT coalesce(account, host) FROM vocabulary'
+    : `SELECT unnest([${NAMES}]) FROM (${named})`;
   const kind = `coalesce(CASE WHEN kind <= ${LAST_MOVEMENT} THEN ${unwanted} END, kind)::UTINYINT`;
-  const judged = `SELECT * REPLACE (${kind} AS kind) FROM (${withFinalNames(placed, survey.hasDomains)})`;
-  const moments = `CASE WHEN kind <= ${LAST_MOVEMENT} THEN moments END AS moments`;
-  const names = survey.isTidy ? await namesAsNumbers(sql) : [];
-  const records = survey.hasAddresses
-    ? judged
-    : unbundled(`SELECT * REPLACE (${[...names, moments]}) FROM (${judged})`);
-  await sql.run(`CREATE TABLE named AS SELECT * EXCLUDE (until_ms) FROM (${records}); DROP TABLE IF EXISTS sighted`);
-}
-
-/** Where no name changed they are all known beforehand, and an enum makes every later step cheaper. */
-async function namesAsNumbers(sql: Sql): Promise<string[]> {
-  await sql.run(`CREATE TYPE known_name AS ENUM (
-    SELECT coalesce(account, host, '') FROM vocabulary UNION SELECT '' ORDER BY 1)`);
-  return ['"user"', 'src', 'dst', 'actor'].map((column) => `${column}::known_name AS ${column}`);
+  const bundles = `
+    SELECT * REPLACE (${NAMES.map((name) => `${name}::known_name AS ${name}`)},
+      CASE WHEN kind <= ${LAST_MOVEMENT} THEN moments END AS moments)
+    FROM (SELECT * REPLACE (${kind} AS kind) FROM (${named}))`;
+  await sql.run(`
+    CREATE TYPE known_name AS ENUM (SELECT coalesce(name, '') FROM (${inUse}) names(name) UNION SELECT '' ORDER BY 1);
+    CREATE TABLE named AS SELECT * EXCLUDE (until_ms) FROM (${unbundled(bundles)});
+    DROP TABLE IF EXISTS sighted`);
 }
 
 /**

@@ -9,17 +9,16 @@ import { findStays, QUIET_MS } from './stays.ts';
 export const LOOKBACK_DAYS = 3;
 
 /**
- * Gives a query like `spelled`, unbundled and for the wanted days, in which `src` and `dst` name the host that held the address at
- * the time. Where that is not known they stay as logged, which may be NULL.
+ * Gives a query like `spelled`, for the wanted days, in which `src` and `dst` name the host that held the address at the
+ * time. Where that is not known they stay as logged, which may be NULL.
  */
 export async function placeAddresses(sql: Sql, inventory: Inventory, isWanted: string): Promise<string> {
-  await sql.load(
-    'leases',
-    { address: 'VARCHAR', host: 'VARCHAR', startMs: 'BIGINT', endMs: 'BIGINT' },
-    inventory.leases,
-  );
-  await sql.run(`CREATE TABLE sighted AS ${unbundled('FROM spelled')}`);
+  const leaseTypes = { address: 'VARCHAR', host: 'VARCHAR', startMs: 'BIGINT', endMs: 'BIGINT' };
+  await sql.load('leases', leaseTypes, inventory.leases);
+  await sql.run('CREATE TABLE sighted AS FROM spelled');
   await findStays(sql, inventory);
+  await sql.run(`CREATE TABLE gaps AS ${GAPS}`);
+  await splitAtHandovers(sql, isWanted);
   await sql.run(`
     CREATE TABLE placed AS
     WITH asked AS (
@@ -28,7 +27,6 @@ export async function placeAddresses(sql: Sql, inventory: Inventory, isWanted: s
       UNION ALL
       SELECT rowid, true, day, ms, NULL, dst_address FROM sighted WHERE ${isWanted} AND dst_address IS NOT NULL),
     leased AS (${inventory.leases.length > 0 ? LEASED : 'SELECT *, NULL::VARCHAR AS tenant FROM asked'}),
-    gaps AS (${GAPS}),
     candidates AS MATERIALIZED (${CANDIDATES}),
     ${CHOSEN}`);
   return `
@@ -37,6 +35,18 @@ export async function placeAddresses(sql: Sql, inventory: Inventory, isWanted: s
     LEFT JOIN (FROM placed WHERE NOT is_dst) s ON s.id = o.rowid
     LEFT JOIN (FROM placed WHERE is_dst) d ON d.id = o.rowid
     WHERE ${isWanted}`;
+}
+
+/** A bundle is placed by its first record, so the few that span a handover are taken apart. */
+function splitAtHandovers(sql: Sql, isWanted: string): Promise<void> {
+  return sql.run(`
+    CREATE TABLE astride AS
+    SELECT id FROM (
+      SELECT rowid AS id, day, ms, until_ms, unnest([address, dst_address]) AS address FROM sighted
+      WHERE ${isWanted} AND kind <= ${LAST_MOVEMENT} AND until_ms IS NOT NULL) b
+    SEMI JOIN (${HANDOVERS}) h ON h.address = b.address AND at_ms // ${DAY_MS} = day AND at_ms BETWEEN ms AND until_ms;
+    INSERT INTO sighted BY NAME ${unbundled('FROM sighted WHERE rowid IN (FROM astride)')};
+    DELETE FROM sighted WHERE rowid IN (FROM astride)`);
 }
 
 const LEASED = `
@@ -57,8 +67,16 @@ const GAPS = `
     lead(host) OVER tenancy AS after, lead(first_ms) OVER tenancy AS arrived_ms,
     lead(CASE WHEN away_ms < first_ms THEN away_ms END) OVER tenancy AS away_ms
   FROM (FROM travels UNION ALL BY NAME SELECT DISTINCT address, 0 AS first_ms FROM stays)
-  WINDOW tenancy AS (PARTITION BY address ORDER BY first_ms, host)
-  QUALIFY arrived_ms IS DISTINCT FROM from_ms`;
+  WINDOW tenancy AS (PARTITION BY address ORDER BY first_ms, host)`;
+
+/** Every moment at which an address may come to stand for another host, or for none. */
+const HANDOVERS = `
+  SELECT address, unnest([
+    CASE WHEN before IS DISTINCT FROM after AND left_ms IS NOT NULL THEN arrived_ms END,
+    CASE WHEN before IS DISTINCT FROM after AND left_ms // ${DAY_MS} = arrived_ms // ${DAY_MS} THEN left_ms END,
+    CASE WHEN moved_ms IS NOT NULL THEN greatest(moved_ms, left_ms + ${QUIET_MS}) END,
+    away_ms]) AS at_ms FROM gaps
+  UNION ALL SELECT address, unnest([startMs, endMs]) FROM leases`;
 
 /** The hosts that may have held the address, using nothing from a later day or from before the lookback. */
 const CANDIDATES = `
@@ -66,7 +84,8 @@ const CANDIDATES = `
     CASE WHEN left_ms // ${DAY_MS} >= day - ${LOOKBACK_DAYS} AND (moved_ms <= ms AND left_ms + ${QUIET_MS} < ms) IS NOT true
       THEN before END AS before,
     CASE WHEN arrived_ms // ${DAY_MS} = day AND (ms <= left_ms OR away_ms > ms) IS NOT true THEN after END AS after
-  FROM leased ASOF LEFT JOIN gaps ON gaps.address = leased.address AND ms >= from_ms`;
+  FROM leased ASOF LEFT JOIN (FROM gaps WHERE arrived_ms IS DISTINCT FROM from_ms) g
+  ON g.address = leased.address AND ms >= from_ms`;
 
 /**
  * A lease settles it. Between two hosts, the choice goes to the one that this user is known to use, and failing that to

@@ -1,3 +1,4 @@
+import { unbundled } from '../ingest/bundles.ts';
 import { KIND } from '../ingest/kinds.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { listLiteral } from '../sql/quote.ts';
@@ -16,13 +17,14 @@ const MOST_HOSTS_AN_HOUR = 2;
  */
 export async function findStays(sql: Sql, inventory: Inventory): Promise<void> {
   const serviceNames = inventory.accounts.flatMap(({ account }) => (account.endsWith('$') ? account.slice(0, -1) : []));
+  const named = `FROM sighted
+    WHERE address IS NOT NULL AND src IS NOT NULL AND src NOT IN (SELECT unnest(${listLiteral(serviceNames)}))`;
   await sql.run(`
     CREATE TABLE stays AS
     WITH hours AS MATERIALIZED (
       SELECT day, address, src AS host, ms // ${HOUR_MS} AS hour, min(ms) AS first_ms, max(coalesce(until_ms, ms)) AS last_ms,
         bool_or(kind = ${KIND.machine}) AS by_machine
-      FROM sighted WHERE address IS NOT NULL AND src IS NOT NULL AND src NOT IN (SELECT unnest(${listLiteral(serviceNames)}))
-      GROUP BY ALL),
+      FROM (${unbundled(named)}) GROUP BY ALL),
     credible AS (
       SELECT * REPLACE (CASE WHEN count(*) OVER (PARTITION BY address, hour) <= ${MOST_HOSTS_AN_HOUR} THEN host END AS host)
       FROM hours SEMI JOIN (${believedHosts(inventory)}) USING (day, address, host)),

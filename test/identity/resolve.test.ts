@@ -9,6 +9,19 @@ const table = (...rows: string[]) =>
 const hopsOf = async (events: object[], options = {}) => (await read({ log: jsonl(...events) }, options)).hops;
 
 describe('addresses', () => {
+  it('gives a login between two hosts to the nearer, when its user is known at both', async () => {
+    expect(
+      await hopsOf([
+        logon('07:00:00', 'alice', '-', 'ws2', { LogonType: 2 }),
+        seen('08:00:00', 'ws1', '10.0.0.5'),
+        logon('08:30:00', 'alice', '10.0.0.5', 'srv1'),
+        seen('09:00:00', 'ws1', '10.0.0.5'),
+        logon('11:50:00', 'alice', '10.0.0.5', 'srv1'),
+        seen('12:00:00', 'ws2', '10.0.0.5'),
+      ]),
+    ).toEqual(['alice ws1 srv1', 'alice ws2 srv1']);
+  });
+
   it('follows an address from host to host, and leaves an unknown one as a node', async () => {
     expect(
       await hopsOf([
@@ -210,6 +223,34 @@ it('resolves a day alike from its own few days, and from all days shuffled, spli
     expect(logins.length).toBeGreaterThan(10);
     expect(logins).toEqual(all.logins.filter((login) => login.startsWith(`2026-03-${day}`)));
   }
+});
+
+it('places the repeats of a route as it would if each came alone, however addresses change hands', async () => {
+  const at = fc
+    .tuple(fc.integer({ min: 10, max: 13 }), fc.nat(47))
+    .map(([day, slot]) => `${day}T${new Date(1_800_000 * slot).toISOString().slice(11, 19)}`);
+  const address = (last: number) => fc.integer({ min: 1, max: last }).map((n) => `10.0.0.${n}`);
+  const sighting = fc.tuple(at, fc.nat(39), address(40)).map(([when, n, ip]) => seen(when, `ws${n}`, ip));
+  const sightings = fc.sample(sighting, { seed: 7, numRuns: 260 });
+  const logons = fc.sample(fc.tuple(at, fc.nat(7), address(43)), { seed: 8, numRuns: 3000 });
+  const noon = Date.parse('2026-03-11T12:00:00Z');
+  const leases = [1, 2, 3].map((n) => ({
+    address: `10.0.0.${40 + n}`,
+    host: 'leased',
+    startMs: noon,
+    endMs: noon + n * 3e7,
+  }));
+  // Records are bundled only when they share a destination.
+  const sourcesOf = async (dstOf: (at: number) => string) => {
+    const log = jsonl(...sightings, ...logons.map(([when, user, ip], at) => logon(when, `u${user}`, ip, dstOf(at))));
+    const { logins } = await read({ log }, { inventory: { leases } });
+    return new Set(logins.map((login) => login.replace(/ \S+$/, '')));
+  };
+
+  const bundled = await sourcesOf(() => 'srv');
+
+  expect(bundled.size).toBeGreaterThan(2000);
+  expect(bundled).toEqual(await sourcesOf((at) => `srv${at}`));
 });
 
 it('keeps thousands of hosts apart that differ only after the NetBIOS length', async () => {
