@@ -1,14 +1,12 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, chromium } from 'playwright-core';
+import { onPath } from '../aws/support/servers.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
 /** Starts the Chromium named by HOPTRACE_CHROMIUM, or else the one on the PATH. */
 export function launchChromium() {
-  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  const executablePath = process.env.HOPTRACE_CHROMIUM ?? onPath.find(existsSync);
+  const executablePath = process.env.HOPTRACE_CHROMIUM ?? NAMES.flatMap(onPath)[0];
   if (!executablePath) throw new Error('Install Chromium, or give its path in HOPTRACE_CHROMIUM.');
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }

@@ -36,7 +36,7 @@ export async function recordUsage(store: Store, runId: string, usage: Usage): Pr
 export async function costOf(store: Store, runId: string): Promise<Cost> {
   const usages = await readDocuments<Usage>(store, executionKey(runId, 'usage/'));
   const units = Object.keys(DOLLARS_EACH) as (keyof Usage)[];
-  const total = { ...DOLLARS_EACH };
-  for (const unit of units) total[unit] = sum(usages.map((usage) => usage[unit]));
+  const totals = units.map((unit) => [unit, sum(usages.map((usage) => usage[unit]))]);
+  const total: Usage = Object.fromEntries(totals);
   return { ...total, dollars: sum(units.map((unit) => total[unit] * DOLLARS_EACH[unit])) };
 }

@@ -51,7 +51,8 @@ export async function planRun(store: Store, order: Order, deployment: Deployment
   const sweep = digest([logs, firstDay, config.input, config.flows]);
   const sweeping =
     order.trigger === 'manual' || uploads.length > MOST_UPLOADS || (await isSweepDue(store, order, sweep, today));
-  const recent = [formatDay(today - config.lateHorizonDays), firstDay ?? ''].sort()[1];
+  const horizon = formatDay(today - config.lateHorizonDays);
+  const recent = firstDay && firstDay > horizon ? firstDay : horizon;
   const scope: RunRequest['scope'] = sweeping
     ? { dates: { from: firstDay }, uploads: [] }
     : { dates: order.trigger === 'nightly' ? { from: recent } : undefined, uploads };

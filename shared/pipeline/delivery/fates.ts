@@ -21,25 +21,27 @@ export function decideFates(
   const supersededBy = groupBy(retired, (alert) => alert.supersededBy);
   const fated: Fated[] = [];
   for (const alert of alerts) {
-    const { id, day, continues, review } = alert;
-    if (known.has(id)) continue;
-    const forerunners = [continues ?? '', ...(supersededBy.get(id) ?? []).map((old) => old.id)];
-    const told = forerunners.flatMap((other) => known.get(other) ?? []).filter(({ fate }) => fate !== 'silent');
-    const toldAccounts = new Set(told.flatMap(({ accounts }) => accounts));
-    const wasOverwhelming = told.some(({ overwhelming }) => overwhelming);
-    const accounts = [...new Set([...toldAccounts, ...alert.hops.map(({ user }) => user)])];
-    const overwhelming = wasOverwhelming || alert.standing === 'overwhelming';
-    const isNews = told.length === 0 || accounts.length > toldAccounts.size || overwhelming !== wasOverwhelming;
-    const isSettled = isSilent(day) || review?.suppressedBy !== undefined || review?.verdict?.unjudgedHops === 0;
-    const entry: Entry = {
-      id,
-      day,
-      fate: isSettled ? 'silent' : isNews ? 'sent' : 'follow-up',
-      accounts,
-      overwhelming,
-    };
-    known.set(id, entry);
+    if (known.has(alert.id)) continue;
+    const forerunners = [alert.continues ?? '', ...(supersededBy.get(alert.id) ?? []).map(({ id }) => id)];
+    const told = forerunners.flatMap((id) => known.get(id) ?? []).filter(({ fate }) => fate !== 'silent');
+    const entry = entryFor(alert, told);
+    if (isSilent(alert.day) || isDealtWith(alert)) entry.fate = 'silent';
+    known.set(alert.id, entry);
     fated.push({ alert, entry });
   }
   return fated;
+}
+
+/** `told` is what the analyst has already heard of the same campaign. */
+function entryFor({ id, day, hops, standing }: Alert, told: readonly Entry[]): Entry {
+  const toldAccounts = new Set(told.flatMap(({ accounts }) => accounts));
+  const accounts = [...new Set([...toldAccounts, ...hops.map(({ user }) => user)])];
+  const wasOverwhelming = told.some(({ overwhelming }) => overwhelming);
+  const overwhelming = wasOverwhelming || standing === 'overwhelming';
+  const isNews = told.length === 0 || accounts.length > toldAccounts.size || overwhelming !== wasOverwhelming;
+  return { id, day, fate: isNews ? 'sent' : 'follow-up', accounts, overwhelming };
+}
+
+function isDealtWith({ review }: Alert): boolean {
+  return review?.suppressedBy !== undefined || review?.verdict?.unjudgedHops === 0;
 }

@@ -33,6 +33,7 @@ export interface News {
 const MOST_TEXT = 16_000;
 const MOST_DATA_BYTES = 64_000;
 const MOST_LISTED = 20;
+const MOST_IDS = 1000;
 
 export function alertMessage(alert: Alert, store: string): Message {
   const { id, day, score, title } = alert;
@@ -62,7 +63,14 @@ export function digestMessage(summary: RunSummary, news: News, store: string): M
     ...(silent > 0 ? ['', `${counted(silent, 'alert')} stored but not sent: history, suppressed or judged.`] : []),
     ...section('Warnings:', capped(faults)),
   ];
-  const data = { sent: sent.length, followUps: followUps.length, silent, lapsed, logsArrived, warnings: faults.length };
+  const data = {
+    sent: sent.length,
+    followUps: followUps.length,
+    silent,
+    lapsed: lapsed.slice(0, MOST_IDS),
+    logsArrived,
+    warnings: faults.length,
+  };
   return message('digest', `digest-${summary.id}`, headline, lines, `hoptrace status --store ${store}`, data);
 }
 

@@ -113,6 +113,7 @@ it('pages again for a campaign only with another account or overwhelming evidenc
   const messages = await deliver(later, { delivery: 'alerts-and-digest' });
 
   expect(messages.slice(0, -1).map(({ id }) => id)).toEqual(['new account', 'certain']);
+  expect(messages[2].data).toMatchObject({ lapsed: [] });
   expect(messages[2].text).toMatch(/already have:.*Title of both accounts.*Title of heir.*Title of same/s);
 });
 
