@@ -20,6 +20,14 @@ export type Values = readonly Record<Side, number>[];
 
 export const WORTHLESS: Record<Side, number> = { attacker: 0, defender: 0 };
 
+/** The most that any state's worth to either side differs from its worth in `others`, or else from zero. */
+export function largestGap(values: Values, others: Values = []): number {
+  return values.reduce((most, { attacker, defender }, state) => {
+    const other = others[state] ?? WORTHLESS;
+    return Math.max(most, Math.abs(attacker - other.attacker), Math.abs(defender - other.defender));
+  }, 0);
+}
+
 /** A state's Q-tables: its rewards, plus the discounted worth of where each cell leads. */
 export function lookAhead(rewards: StageGame, cells: readonly Outcomes[], values: Values, discount: number): StageGame {
   const attacker = rewards.attacker.slice();

@@ -1,5 +1,5 @@
 import { type Equilibrium, solveStage } from './equilibrium.ts';
-import { type Game, lookAhead, type Values, WORTHLESS } from './game.ts';
+import { type Game, largestGap, lookAhead, type Values, WORTHLESS } from './game.ts';
 import { largest, payoffScale, type StageGame } from './stage-game.ts';
 
 export interface Solution {
@@ -52,10 +52,7 @@ function sweep(game: Game, values: Values, previous: readonly Equilibrium[], tol
     lookAhead(rewards, game.transitions[state], values, game.discount),
   );
   const equilibria = tables.map((table, state) => solveStage(table, previous[state]));
-  const residual = largest(
-    equilibria.map(({ value }, state) =>
-      Math.max(Math.abs(value.attacker - values[state].attacker), Math.abs(value.defender - values[state].defender)),
-    ),
-  );
+  const updated = equilibria.map(({ value }) => value);
+  const residual = largestGap(updated, values);
   return { tables, equilibria, residual, converged: residual <= tolerance * largest(tables.map(payoffScale)) };
 }

@@ -1,5 +1,5 @@
 import { Random } from '../../numbers/random.ts';
-import { argMax, indices, type Matrix, pickRows, rowOf, squaredDistance, zeros } from '../matrix.ts';
+import { indices, type Matrix, pickRows, rowOf, squaredDistance, zeros } from '../matrix.ts';
 import { EVERY_PART, infer } from './inference.ts';
 import { examplesOf } from './opinion.ts';
 import { pointsIn, spaceOf, whitenedMetric } from './space.ts';
@@ -46,12 +46,6 @@ export function suggest(features: Matrix, labels: Int32Array, count: number, see
 function clusterMiddles(points: Matrix, weights: Float64Array, count: number): number[] {
   const centres = pickRows(points, indices(count));
   const masses = new Float64Array(count);
-  const nearest = (among: Matrix, to: Matrix, row: number, taken?: Set<number>): number =>
-    argMax(
-      new Float64Array(among.rows).map((_, at) =>
-        taken?.has(at) ? Number.NEGATIVE_INFINITY : -squaredDistance(among, at, to, row),
-      ),
-    );
   for (let step = 0; step < CLUSTERING_STEPS; step++) {
     const sums = zeros(count, points.columns);
     masses.fill(0);
@@ -67,4 +61,17 @@ function clusterMiddles(points: Matrix, weights: Float64Array, count: number): n
   for (const cluster of indices(count).sort((a, b) => masses[b] - masses[a]))
     taken.add(nearest(points, centres, cluster, taken));
   return [...taken];
+}
+
+/** The row of `among` that is nearest to one row of `to`. */
+function nearest(among: Matrix, to: Matrix, row: number, except?: ReadonlySet<number>): number {
+  let best = 0;
+  let least = Number.POSITIVE_INFINITY;
+  for (let at = 0; at < among.rows; at++) {
+    const distance = squaredDistance(among, at, to, row);
+    if (distance >= least || except?.has(at)) continue;
+    best = at;
+    least = distance;
+  }
+  return best;
 }
