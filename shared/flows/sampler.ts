@@ -36,7 +36,9 @@ interface Kind {
   flows: number;
 }
 
-const MOST_LABELS_PER_CLASS = 10_000;
+/** Past this many, labels are drawn at random so that they still show how common each class is, but a rare one keeps some. */
+const MOST_LABELS = 20_000;
+const KEPT_PER_CLASS = 500;
 const MOST_CLASSES = 30;
 /** Wide tables get a smaller sample, so that time and memory stay bounded. */
 const MOST_CELLS = 5_000_000;
@@ -73,60 +75,62 @@ export class FlowSampler {
 
   async add(table: FlowTable): Promise<void> {
     const kind = this.#kindOf(table);
-    const { featureNames } = kind;
     const label = this.#labels ? 'flow_labels.label' : 'flows.label';
     const flows = `${table.relation} flows LEFT JOIN flow_labels USING (id)`;
-    const room = Math.min(this.#settings.sampleSize, Math.floor(MOST_CELLS / featureNames.length));
-    const [{ count, cutoff }] = await this.#sql.rows<{ count: number; cutoff: bigint | null }>(`
-      SELECT count(*)::DOUBLE AS count, (SELECT max(h) FROM (SELECT hash(id) AS h FROM ${flows} WHERE ${label} IS NULL
-        ORDER BY h LIMIT ${room})) AS cutoff FROM ${table.relation}`);
+    const room = Math.min(this.#settings.sampleSize, Math.floor(MOST_CELLS / kind.featureNames.length));
+    // The ids alone decide, so the features of the flows that are left out are never held.
+    const [{ count }] = await this.#sql.rows<{ count: number }>(`
+      CREATE OR REPLACE TABLE chosen_flows AS
+      (SELECT hash(id) AS key FROM ${flows} WHERE ${label} IS NULL ORDER BY key LIMIT ${room}) UNION
+      (SELECT hash(id) FROM ${flows} WHERE ${label} IS NOT NULL
+        QUALIFY dense_rank() OVER (ORDER BY hash(id)) <= ${MOST_LABELS}
+          OR dense_rank() OVER (PARTITION BY lower(${label}) ORDER BY hash(id)) <= ${KEPT_PER_CLASS});
+      SELECT count(*)::DOUBLE AS count FROM ${table.relation}`);
     kind.flows += count;
     await this.#sql.run(`
       INSERT INTO flow_sample
       SELECT ${this.#kinds.indexOf(kind)}, id, ${label}, time, src, dst, file, "row",
-        [${featureColumns(table, featureNames)}]
-      FROM ${flows} WHERE ${label} IS NOT NULL OR hash(id) <= ${cutoff ?? 0};
+        [${featureColumns(table, kind.featureNames)}]
+      FROM ${flows} WHERE hash(id) IN (FROM chosen_flows);
       CREATE OR REPLACE TABLE flow_sample AS
-      FROM (SELECT DISTINCT ON (kind, id, hash(features)) * FROM flow_sample ORDER BY kind, id, hash(features), file, "row")
-      QUALIFY row_number() OVER (PARTITION BY kind, lower(label) ORDER BY hash(id), hash(features))
-        <= CASE WHEN label IS NULL THEN ${room} ELSE ${MOST_LABELS_PER_CLASS} END`);
+      FROM (FROM flow_sample QUALIFY row_number() OVER (PARTITION BY kind, id, hash(features) ORDER BY file, "row") = 1)
+      QUALIFY ${placeAmong('label IS NULL')} <= if(label IS NULL, ${room}, ${MOST_LABELS})
+        OR (label IS NOT NULL AND ${placeAmong('lower(label)')} <= ${KEPT_PER_CLASS})`);
   }
 
   /** The sample, of the kind of flows that has the most labels. */
   async finish(): Promise<Sample> {
-    const sql = this.#sql;
-    const [best] = await sql.rows<{ kind: number }>(
+    const [best] = await this.#sql.rows<{ kind: number }>(
       'SELECT kind FROM flow_sample GROUP BY kind ORDER BY count(label) DESC, count(*) DESC, kind LIMIT 1',
     );
     if (!best) throw new UserError('There are no flows to learn from.');
     const { featureNames, flows } = this.#kinds[best.kind];
-    const chosen = `FROM flow_sample WHERE kind = ${best.kind} ORDER BY hash(id), hash(features)`;
-    const { ids, names } = await sql.connection
-      .runAndReadAll(`SELECT id, label ${chosen}`)
-      .then((result) => result.getColumns() as [string[]?, (string | null)[]?])
-      .then(([ids = [], names = []]) => ({ ids, names }));
-    const { values } = await sql.columns(`SELECT unnest(features) AS "values" FROM (SELECT features ${chosen})`, {
-      values: Float32Array,
-    });
-    const { unvarying, ...table } = varyingColumns(featureNames, {
-      rows: ids.length,
-      columns: featureNames.length,
-      values,
-    });
+    const { ids, names, values } = await this.#rowsOf(best.kind);
+    const raw = { rows: ids.length, columns: featureNames.length, values };
+    const { unvarying, ...table } = varyingColumns(featureNames, raw);
     const labelled = ids.filter((_, row) => names[row] !== null);
     if (this.#labels) refuseSharedIds(labelled);
-    const others = this.#kinds.filter((_, kind) => kind !== best.kind).flatMap(({ tables }) => tables);
     const { classes, labels } = numberClasses(names);
-    const lone = classes.filter(
-      (_, label) => classes.length > 2 && labels.indexOf(label) === labels.lastIndexOf(label),
-    );
+
+    const others = this.#kinds.filter((_, kind) => kind !== best.kind).flatMap(({ tables }) => tables);
+    const isLone = (label: number): boolean => labels.indexOf(label) === labels.lastIndexOf(label);
+    const lone = classes.length > 2 ? classes.filter((_, label) => isLone(label)) : [];
     const warnings = [
       ...(lone.length > 0 ? [`Only one flow is labelled ${listed(lone)}. Check the spelling.`] : []),
       ...(others.length > 0 ? [`Left out of training for having other columns: ${listed(others)}.`] : []),
       ...(unvarying.length > 0 ? [`Left out of training for being constant or empty: ${listed(unvarying)}.`] : []),
-      ...this.#strayLabels(new Set(labelled), names),
+      ...this.#strayLabels(new Set(labelled)),
     ];
     return { set: { ...table, classes, labels }, ids, flows, warnings };
+  }
+
+  /** Each sampled flow's id and label, and all their features, row by row. */
+  async #rowsOf(kind: number): Promise<{ ids: string[]; names: (string | null)[]; values: Float32Array }> {
+    const rows = `FROM flow_sample WHERE kind = ${kind} ORDER BY hash(id), hash(features)`;
+    const texts = await this.#sql.connection.runAndReadAll(`SELECT id, label ${rows}`);
+    const [ids, names] = texts.getColumns() as [string[], (string | null)[]];
+    const cells = `SELECT unnest(features) AS "values" FROM (SELECT features ${rows})`;
+    return { ids, names, ...(await this.#sql.columns(cells, { values: Float32Array })) };
   }
 
   #kindOf({ name, measures }: FlowTable): Kind {
@@ -144,8 +148,9 @@ export class FlowSampler {
     return kind;
   }
 
-  #strayLabels(found: ReadonlySet<string>, names: readonly (string | null)[]): string[] {
-    if (!this.#labels || names.filter((name) => name !== null).length >= MOST_LABELS_PER_CLASS) return [];
+  #strayLabels(found: ReadonlySet<string>): string[] {
+    // Past the limit, a label may be missing only because it was not drawn.
+    if (!this.#labels || found.size >= MOST_LABELS) return [];
     const strays = [...this.#labels.keys()].filter((id) => !found.has(id));
     if (strays.length === 0) return [];
     const text = `No flow has the id of ${counted(strays.length, 'label')}: ${listed(strays)}.`;
@@ -164,6 +169,11 @@ export async function findSampled(sql: Sql, ids: readonly string[]): Promise<Flo
   return sql.rows<FlowReference>(`
     SELECT DISTINCT ON (place) id, strftime(time, '%Y-%m-%dT%H:%M:%SZ') AS time, src, dst, file, "row"::DOUBLE AS "row"
     FROM flow_sample JOIN wanted_flows USING (id) ORDER BY place, file, "row"`);
+}
+
+/** SQL for a sampled flow's place in the draw, among those of its kind that are alike in `trait`. */
+function placeAmong(trait: string): string {
+  return `row_number() OVER (PARTITION BY kind, ${trait} ORDER BY hash(id), hash(features))`;
 }
 
 function refuseSharedIds(ids: readonly string[]): void {

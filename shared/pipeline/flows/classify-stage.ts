@@ -90,8 +90,8 @@ async function classifyDay(run: Run, day: Day, model: FlowModel, classifier: Cla
 
 /** Adds to the table `classified`. A flow that two files both record counts once. */
 async function classifyTable(sql: Sql, table: FlowTable, model: FlowModel, classifier: Classifier): Promise<void> {
-  await sql.run(`CREATE OR REPLACE TABLE day_flows AS
-    SELECT DISTINCT ON (id, time, src, dst) * FROM ${table.relation} ORDER BY id, time, src, dst, file, "row"`);
+  // A table, unlike a join, gives its rows in the same order each time.
+  await sql.run(`CREATE OR REPLACE TABLE day_flows AS FROM ${table.relation}`);
   const results: Omit<ClassifiedFlows, 'ids'>[] = [];
   for await (const { ids: _, ...result } of classifier(sql, { ...table, relation: 'day_flows' })) results.push(result);
 
@@ -108,5 +108,7 @@ async function classifyTable(sql: Sql, table: FlowTable, model: FlowModel, class
   appender.closeSync();
   const names = `(${listLiteral(model.classes)})`;
   await sql.run(`INSERT INTO classified SELECT id, time, src, dst, ${names}[c.class + 1], c.score, ${names}[c.hardened + 1]
-    FROM (SELECT id, time, src, dst FROM day_flows) POSITIONAL JOIN day_classes c`);
+    FROM (SELECT id, time, src, dst, file, "row" FROM day_flows) POSITIONAL JOIN day_classes c
+    QUALIFY row_number() OVER (PARTITION BY id, time, src, dst ORDER BY file, "row") = 1;
+    DROP TABLE day_flows`);
 }
