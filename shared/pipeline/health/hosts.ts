@@ -29,11 +29,13 @@ interface HostVisits {
   visits: number[];
 }
 
+/** Leaves out the many hosts that are too idle to have had two busy weeks. */
 async function visitsByHost(warehouse: Warehouse, periods: readonly Day[][]): Promise<HostVisits[]> {
-  const counts = periods.map((days) => `coalesce(sum(visits) FILTER (day IN (${days.map(dateLiteral)})), 0)::INTEGER`);
+  const within = (days: Day[]): string =>
+    `day BETWEEN ${dateLiteral(days[0])} AND ${dateLiteral(days[days.length - 1])}`;
+  const counts = periods.map((days) => `count_if(${within(days)})::INTEGER`);
   const query = (edges: string): Promise<HostVisits[]> =>
     warehouse.sql.rows(`
-      SELECT dst AS host, [${counts}] AS visits
-      FROM (SELECT day, dst, count(*) AS visits FROM ${edges} GROUP BY ALL) GROUP BY dst`);
+      SELECT dst AS host, [${counts}] AS visits FROM ${edges} GROUP BY dst HAVING count(*) >= ${2 * FEWEST_VISITS}`);
   return (await edgesTable.scan(warehouse, periods.flat(), query)) ?? [];
 }
