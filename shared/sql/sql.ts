@@ -53,6 +53,8 @@ export class Sql {
       temp_directory: join(scratch, 'spill'),
       memory_limit: `${memoryMb}MiB`,
       threads: String(threads),
+      // Every file is local by the time that it is read, so this would only hold a second copy.
+      enable_external_file_cache: 'false',
     });
     const connection = await instance.connect();
     await connection.run(

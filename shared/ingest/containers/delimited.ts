@@ -10,7 +10,12 @@ export interface Dialect {
   names: string[];
 }
 
-const DELIMITERS = [',', '\t', ';', '|', ' '];
+interface Row {
+  cells: string[];
+  line: number;
+}
+
+const DELIMITERS = [',', '\t', ';', '|'];
 const SAMPLE_ROWS = 30;
 const MAX_LINE_BYTES = 2 ** 21;
 
@@ -55,24 +60,26 @@ export function readCells(paths: string[], width: number, options: string): stri
 
 /** The separator is the one that gives the most rows of one width. The header is the first row that fills them. */
 export function findDialect(head: string): Dialect {
-  const candidates = DELIMITERS.filter((delimiter) => head.includes(delimiter)).map((delimiter) => {
-    const rows = splitRows(head, delimiter, SAMPLE_ROWS);
-    const width = commonest(rows.map(({ cells }) => cells.length).filter((length) => length > 1));
-    const fitting = rows.filter(({ cells }) => cells.length === width).length;
-    // Titles and times hold spaces, so a space is the separator only where nothing else will do.
-    return { delimiter, rows, score: delimiter === ' ' ? fitting / 4 : fitting };
-  });
-  const [best] = candidates.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  const { delimiter, rows } = best ?? { delimiter: ',', rows: splitRows(head, ',', 1) };
+  const [best] = DELIMITERS.map((delimiter) => tryOn(head, delimiter)).sort((a, b) => b.fitting - a.fitting);
+  // Titles and times hold spaces, so a space is the separator only where it fits four times as many rows.
+  const spaced = 4 * best.fitting < head.split(/[\r\n]+/, SAMPLE_ROWS).length ? tryOn(head, ' ') : best;
+  const chosen = spaced.fitting > 4 * best.fitting ? spaced : best;
+  const { delimiter, rows } = chosen.fitting > 0 ? chosen : { delimiter: ',', rows: splitRows(head, ',', 1) };
   const filled = rows.map(({ cells }) => cells.filter(Boolean).length);
   const usual = commonest(filled);
   const header = rows.find((_, at) => filled[at] >= Math.min(usual, 3) && filled[at] > usual / 2);
   return { delimiter, skip: header?.line ?? 0, names: header?.cells ?? [] };
 }
 
+function tryOn(head: string, delimiter: string): { delimiter: string; rows: Row[]; fitting: number } {
+  const rows = head.includes(delimiter) ? splitRows(head, delimiter, SAMPLE_ROWS) : [];
+  const width = commonest(rows.map(({ cells }) => cells.length).filter((length) => length > 1));
+  return { delimiter, rows, fitting: rows.filter(({ cells }) => cells.length === width).length };
+}
+
 /** Rows that hold something, each with the line that it ends on. */
-export function splitRows(text: string, delimiter: string, limit?: number): { cells: string[]; line: number }[] {
-  const rows: { cells: string[]; line: number }[] = [];
+export function splitRows(text: string, delimiter: string, limit?: number): Row[] {
+  const rows: Row[] = [];
   parse(text, {
     delimiter,
     to: limit,
