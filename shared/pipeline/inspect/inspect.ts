@@ -1,3 +1,4 @@
+import { win32 } from 'node:path';
 import { UserError } from '../../errors.ts';
 import { resolveLogins } from '../../identity/resolve.ts';
 import { type Funnel, mergeTallies, type Tally } from '../../ingest/funnel.ts';
@@ -8,6 +9,8 @@ import { Sql } from '../../sql/sql.ts';
 import { mustExist } from '../../store/open-store.ts';
 import type { Config } from '../config.ts';
 import { absolute, fetchInputs, type Input, isWithin, listInputs } from '../inputs/inputs.ts';
+
+import { loginLines } from './login-lines.ts';
 
 export interface InspectRequest {
   logs: string[];
@@ -48,21 +51,13 @@ export async function inspect({ logs, inventory, config, printLogins }: InspectR
       const files = await fetchInputs(inputs, folder);
       const readings = await observe(sql, files, config.input);
       await resolveLogins(sql, { days: await daysObserved(sql), inventory: given, settings: config.identity });
-      if (printLogins) for await (const lines of loginLines(sql)) await printLogins(lines);
+      if (printLogins) for await (const lines of loginLines(sql, folder)) await printLogins(lines);
       return summarise(
         sql,
         readings.map((reading, at) => ({ name: files[at].name, ...reading })),
       );
     }),
   );
-}
-
-async function* loginLines(sql: Sql): AsyncGenerator<string[]> {
-  const result = await sql.connection.stream(`
-    SELECT json_merge_patch('{}', json_object('time', replace(strftime(time, '%Y-%m-%dT%H:%M:%S.%gZ'), '.000Z', 'Z'),
-      'user', "user", 'src', src, 'dst', dst, 'actor', actor))::VARCHAR
-    FROM cleaned WHERE dropped IS NULL ORDER BY time, src, dst, "user"`);
-  for await (const chunk of result) yield chunk.getColumnValues(0) as string[];
 }
 
 async function summarise(sql: Sql, files: Inspection['files']): Promise<Inspection> {
@@ -82,7 +77,7 @@ async function summarise(sql: Sql, files: Inspection['files']): Promise<Inspecti
     FROM observations HAVING count(*) > 0`);
   const tallies = (which: 'dropped' | 'rejected'): Tally[] =>
     files.flatMap((file) =>
-      file[which].map((tally) => ({ ...tally, example: `${shortName(file.name)}, ${tally.example}` })),
+      file[which].map((tally) => ({ ...tally, example: `${win32.basename(file.name)}, ${tally.example}` })),
     );
   return {
     files,
@@ -111,10 +106,6 @@ async function droppedLater(sql: Sql, files: Inspection['files']): Promise<Tally
   return tallies.map(({ reason, rows, first: { origin, row, what } }) => ({
     reason,
     rows,
-    example: `${shortName(files[origin].name)}, row ${row}${what ? `: ${what.slice(0, 80)}` : ''}`,
+    example: `${win32.basename(files[origin].name)}, row ${row}${what ? `: ${what.slice(0, 80)}` : ''}`,
   }));
-}
-
-function shortName(name: string): string {
-  return name.replace(/.*[\\/]/, '');
 }
