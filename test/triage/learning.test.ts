@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import type { Alert } from '../../shared/alerts/alert.ts';
 import { Random } from '../../shared/numbers/random.ts';
 import { formatDay, parseDay } from '../../shared/time/days.ts';
-import { describer } from '../../shared/triage/learning/features.ts';
+import { History } from '../../shared/triage/learning/history.ts';
 import { type Lesson, study } from '../../shared/triage/learning/lesson.ts';
 import { rerank } from '../../shared/triage/learning/rerank.ts';
 import { syllabusFinder } from '../../shared/triage/learning/syllabus.ts';
@@ -24,16 +24,18 @@ const typical = (threat: boolean, more: Partial<Alert>) =>
   finding(0, threat, { evidence: { telling: threat ? 8 : 2, noise: 0 }, ...more });
 
 const past = Array.from({ length: 90 }, (_, at) => finding(1 + (at % 15), at % 4 === 0));
-const featuresOf = describer(past);
+const history = new History(past);
 const truth = ({ evidence }: Alert): VerdictClass => (evidence.telling > 5 ? 'malicious' : 'benign');
 const verdictsOn = (alerts: Alert[], classOf: (alert: Alert) => VerdictClass) =>
   alerts.map((alert) => verdictOn(alert, classOf(alert)) as Verdict);
-const studyOf = (verdicts: Verdict[]) => study({ day: TODAY - 1, verdicts }, past, featuresOf);
+const studyOf = (verdicts: Verdict[]) => study({ day: TODAY - 1, verdicts }, history);
 
 describe('with verdicts that show a pattern', () => {
   const verdicts = verdictsOn(past.slice(0, 40), truth);
   const lesson = studyOf(verdicts).lesson as Lesson;
-  const reranked = (alerts: Alert[], budget = 5) => rerank(alerts, lesson, featuresOf, budget);
+  const threats = new Set([past[0].id]);
+  const reranked = (alerts: Alert[], budget = 5, taught = lesson) =>
+    rerank(alerts, { lesson: taught, history, threats, budget });
 
   it('drops what resembles the harmless, raises what resembles a threat, and names the verdict', () => {
     const [harmless, threat] = reranked([
@@ -53,6 +55,40 @@ describe('with verdicts that show a pattern', () => {
       typical(true, { score: 6, standing: 'near-miss', review: { suppressedBy: 's-1' } }),
     ];
     expect(reranked(alerts)).toEqual(alerts);
+  });
+
+  it('never marks down what follows from a known threat', () => {
+    const precedent = { alert: past[0].id, class: 'suspicious', reason: '' } as const;
+    const alerts = [
+      typical(false, { score: 5, continues: past[0].id }),
+      typical(false, { score: 5, review: { precedent } }),
+    ];
+    expect(reranked(alerts)).toEqual(alerts);
+  });
+
+  it('marks a repeat down further than its like', () => {
+    const [first, repeat] = reranked([
+      typical(false, { score: 6 }),
+      typical(false, { score: 6, continues: past[1].id }),
+    ]);
+    expect(repeat.score).toBeLessThan(first.score);
+  });
+
+  it('keeps an alert that the detector rates as highly as the known threats', () => {
+    const standingAt = (threatScore: number) =>
+      reranked([typical(false, { score: 5 })], 5, { ...lesson, threatScore })[0].standing;
+    expect([standingAt(5.1), standingAt(5)]).toEqual(['near-miss', 'alert']);
+  });
+
+  it('keeps what looks harmless, however low it scores, once a threat has looked the same', () => {
+    const stealthy = finding(2, true, { evidence: { telling: 1.5, noise: 0 } });
+    const wary = studyOf([...verdicts, ...verdictsOn([stealthy], () => 'malicious')]).lesson as Lesson;
+    const alert = typical(false, { score: 5 });
+    expect(reranked([alert])[0].standing).toBe('near-miss');
+    expect(reranked([alert], 5, wary)[0]).toMatchObject({
+      standing: 'alert',
+      review: { reranked: { likeVerdict: 'benign' } },
+    });
   });
 
   it('raises no more than the budget', () => {
@@ -80,6 +116,12 @@ describe('a day', () => {
     const days = [-3, -2, -1, 0, 89, 90];
     expect(days.map((day) => taught(day))).toEqual([0, 1, 1, 2, 2, 0]);
     expect(days.map((day) => taught(day, given.toReversed()))).toEqual([0, 1, 1, 2, 2, 0]);
+  });
+
+  it('keeps a model that has its fill of verdicts for a week', () => {
+    const many = Array.from({ length: 1000 }, (_, at) => finding(10 - (at % 10), false));
+    const syllabusOf = syllabusFinder(verdictsOn(many, truth), 'hopper');
+    expect([-8, -2, -1].map((day) => TODAY - (syllabusOf(TODAY + day)?.day ?? 0))).toEqual([9, 9, 2]);
   });
 
   it("learns nothing from authorised tests, doubts, or another detector's alerts", () => {

@@ -1,13 +1,12 @@
 import type { Alert } from '../../alerts/alert.ts';
-import { byRank } from '../../alerts/finding.ts';
 import { groupBy } from '../../numbers/lists.ts';
 import { HISTORY_DAYS } from '../../paths/recent-days.ts';
-import { compareText } from '../../text/phrases.ts';
 import { type Day, dayRange, formatDay, parseDay, sortedDays } from '../../time/days.ts';
-import { describer } from '../../triage/learning/features.ts';
+import { History } from '../../triage/learning/history.ts';
 import { type Study, study } from '../../triage/learning/lesson.ts';
 import { rerank } from '../../triage/learning/rerank.ts';
 import { type Syllabus, syllabusFinder } from '../../triage/learning/syllabus.ts';
+import { isThreat } from '../../triage/verdict-classes.ts';
 import type { Verdict } from '../../triage/verdicts.ts';
 import { remark } from '../remarks.ts';
 import type { Run } from '../run.ts';
@@ -27,24 +26,22 @@ export async function learnFromVerdicts(
   const syllabuses = [...new Set([...pupils.keys(), next])].filter((syllabus) => syllabus !== undefined);
   if (syllabuses.length === 0) return [...alerts];
 
-  const past = await findingsTable.read(run, daysNeeded(days, syllabuses));
-  past.sort((a, b) => compareText(a.day, b.day) || byRank(b, a));
-  const describe = describer(past);
-  const studies = new Map<Syllabus | undefined, Study>(syllabuses.map((each) => [each, study(each, past, describe)]));
+  const history = new History(await findingsTable.read(run, daysNeeded(days, syllabuses)));
+  const studies = new Map<Syllabus | undefined, Study>(syllabuses.map((each) => [each, study(each, history)]));
   if (next) await remark(run, 'info', studyRemark(next, studies.get(next) as Study));
+  const threats = new Set(verdicts.filter((verdict) => isThreat(verdict.class)).map(({ alert }) => alert.id));
   return [...pupils].flatMap(([syllabus, some]) => {
     const lesson = studies.get(syllabus)?.lesson;
-    return lesson ? rerank(some, lesson, describe, run.config.budget) : some;
+    return lesson ? rerank(some, { lesson, history, threats, budget: run.config.budget }) : some;
   });
 }
 
-/** A finding is described by the 30 days before it, and a lesson takes in the findings of the 30 days before it. */
+/** A lesson, and a day's line, take in a month's findings. Each of those is described by the month before it. */
 function daysNeeded(days: readonly Day[], syllabuses: readonly Syllabus[]): Day[] {
-  const described = syllabuses.flatMap(({ day, verdicts }) => [
-    ...dayRange(day - HISTORY_DAYS, day),
-    ...verdicts.map(({ alert }) => parseDay(alert.day)),
-  ]);
-  return sortedDays(sortedDays([...days, ...described]).flatMap((day) => dayRange(day - HISTORY_DAYS, day)));
+  const withMonthBefore = (some: Day[]): Day[] =>
+    sortedDays(sortedDays(some).flatMap((day) => dayRange(day - HISTORY_DAYS, day)));
+  const judged = syllabuses.flatMap(({ verdicts }) => verdicts.map(({ alert }) => parseDay(alert.day)));
+  return withMonthBefore([...withMonthBefore([...days, ...syllabuses.map(({ day }) => day)]), ...judged]);
 }
 
 function studyRemark({ day }: Syllabus, { lesson, summary }: Study): string {

@@ -1,23 +1,22 @@
 import type { Finding } from '../../alerts/finding.ts';
-import { groupBy, sum } from '../../numbers/lists.ts';
-import { HISTORY_DAYS } from '../../paths/recent-days.ts';
-import { dayRange, parseDay } from '../../time/days.ts';
+import { sum } from '../../numbers/lists.ts';
 import { isThreat } from '../verdict-classes.ts';
 import type { Verdict } from '../verdicts.ts';
-import type { Features } from './features.ts';
+import type { History } from './history.ts';
 import { Panel } from './panel.ts';
 import type { Syllabus } from './syllabus.ts';
-import { validate } from './validation.ts';
 
 /** How verdicts move later scores. */
 export interface Lesson {
   panel: Panel;
   /** In the order of the panel's examples. */
   verdicts: Verdict[];
-  /** What a firm opinion adds to a score, or takes off. */
+  /** What an opinion of 1 adds to a score. */
   shift: number;
-  /** The lowest score, once shifted, that makes an alert on a day. */
-  lineOn(day: string): number;
+  /** Known threats looked no more harmless than this. Only an alert with a lower opinion may be dropped. */
+  safeOpinion: number;
+  /** The detector's score for a typical known threat. Only an alert with a lower one may be dropped. */
+  threatScore: number;
 }
 
 export interface Study {
@@ -30,77 +29,69 @@ export interface Study {
 const FEWEST_OF_A_CLASS = 5;
 const MOST_UNJUDGED = 250;
 /** In standard deviations of recent alerts' scores. */
-const SHIFT = 2;
-/** The line is drawn to shorten the list by this share of its harmless alerts. */
-const CUT = 0.3;
+const SHIFT = 3;
+/** Of many threats, this share of the most harmless-looking is passed over: those verdicts may be slips. */
+const SLIPS = 1 / 40;
+/** A few threats show little of how harmless the next may look, so keep this many standard deviations from them. */
+const BERTH = 2;
+/** How often the opinion alone must put a threat above a harmless alert. Chance gives a half. */
+const LEAST_SKILL = 2 / 3;
 
 /** Spreads verdicts over the alerts and near misses of the weeks before, and tests the result on withheld verdicts. */
-export function study(syllabus: Syllabus, past: readonly Finding[], describe: (finding: Finding) => Features): Study {
-  const { day, verdicts } = syllabus;
-  const examples = verdicts.map((verdict) => ({ features: describe(verdict.alert), threat: isThreat(verdict.class) }));
-  const threats = examples.filter(({ threat }) => threat).length;
-  const harmless = examples.length - threats;
-  if (Math.min(threats, harmless) < FEWEST_OF_A_CLASS) {
+export function study({ day, verdicts }: Syllabus, history: History): Study {
+  const threatScores = verdicts.filter((verdict) => isThreat(verdict.class)).map(({ alert }) => alert.score);
+  const [threatCount, harmlessCount] = [threatScores.length, verdicts.length - threatScores.length];
+  if (Math.min(threatCount, harmlessCount) < FEWEST_OF_A_CLASS) {
     const needed = `it takes ${FEWEST_OF_A_CLASS} malicious or suspicious and ${FEWEST_OF_A_CLASS} benign or low-risk`;
-    return { summary: `${needed}, and there are ${threats} and ${harmless}` };
+    return { summary: `${needed}, and there are ${threatCount} and ${harmlessCount}` };
   }
-  const recent = past.filter((finding) => parseDay(finding.day) <= day && parseDay(finding.day) > day - HISTORY_DAYS);
-  const alertScores = recent.filter(({ standing }) => standing === 'alert').map(({ score }) => score);
-  if (new Set(alertScores).size < 2) return { summary: 'recent alerts are too few to set a scale' };
+  const recent = history.monthUpTo(day);
+  const scores = recent.filter(({ standing }) => standing === 'alert').map(({ score }) => score);
+  if (new Set(scores).size < 2) return { summary: 'recent alerts are too few to set a scale' };
 
-  const heldOutAt = new Map(verdicts.map(({ alert }, at) => [alert.id, at]));
-  const unjudged = recent.filter(({ id }) => !heldOutAt.has(id)).slice(-MOST_UNJUDGED);
-  const panel = new Panel(examples, unjudged.map(describe));
-  const shift = SHIFT * deviationOf(alertScores);
-
-  const contenders = recent.filter(isOrdinary);
-  const floorOn = floorFinder(past, alertScores);
-  const heights = panel.consider(contenders.map(describe)).map(({ opinion }, at) => {
-    const heldOut = panel.heldOut[heldOutAt.get(contenders[at].id) ?? -1];
-    return shiftedScore(contenders[at], heldOut ?? opinion, shift) - floorOn(contenders[at].day);
-  });
-  const places = Math.ceil(alertScores.length * (1 - CUT * harmlessShare(verdicts)));
-  const height = heights.sort((a, b) => b - a)[places - 1];
-  const lineOn = (date: string): number => floorOn(date) + height;
-
-  const { isGain, summary } = validate(
-    verdicts.map(({ alert }, at) => {
-      const opinion = panel.heldOut[at];
-      const dropped = isOrdinary(alert) && shiftedScore(alert, opinion, shift) < lineOn(alert.day);
-      return { threat: examples[at].threat, opinion, dropped };
-    }),
+  const panel = panelOn(verdicts, recent, history);
+  const [threats, harmless] = [true, false].map((side) =>
+    panel.heldOut.filter((_, at) => isThreat(verdicts[at].class) === side),
   );
-  return { lesson: isGain ? { panel, verdicts, shift, lineOn } : undefined, summary };
-}
-
-/** Overwhelming evidence is never marked down. */
-export function shiftedScore(finding: Finding, opinion: number, shift: number): number {
-  const change = shift * (isOrdinary(finding) ? opinion : Math.max(0, opinion));
-  return finding.score + Math.round(1000 * change) / 1000;
-}
-
-export function isOrdinary({ standing }: Finding): boolean {
-  return standing !== 'overwhelming';
-}
-
-/** A detector lowers its own line while intrusions are recent, and the learned line must move with it. */
-function floorFinder(past: readonly Finding[], fallback: readonly number[]): (day: string) => number {
-  const raised = groupBy(
-    past.filter(({ standing }) => standing === 'alert'),
-    ({ day }) => parseDay(day),
-  );
-  return (date) => {
-    const week = dayRange(parseDay(date) - 6, parseDay(date)).flatMap((day) => raised.get(day) ?? []);
-    return (week.length > 0 ? week.map(({ score }) => score) : fallback).reduce((a, b) => Math.min(a, b));
+  const safeOpinion = safeOpinionOf(threats);
+  const skill = skillOf(threats, harmless);
+  const cleared = harmless.filter((opinion) => opinion < safeOpinion).length;
+  const shift = SHIFT * spreadOf(scores).deviation;
+  const lesson = { panel, verdicts, shift, safeOpinion, threatScore: quantile(threatScores, 0.5) };
+  return {
+    lesson: skill >= LEAST_SKILL && cleared > 0 ? lesson : undefined,
+    summary:
+      `on verdicts that it had not seen, it ranked ${Math.round(100 * skill)}% of pairs rightly, ` +
+      `and put ${cleared} of ${harmlessCount} harmless alerts well clear of the ${threatCount} threats`,
   };
 }
 
-function harmlessShare(verdicts: readonly Verdict[]): number {
-  const ordinary = verdicts.filter(({ alert }) => isOrdinary(alert));
-  return ordinary.filter((verdict) => !isThreat(verdict.class)).length / Math.max(1, ordinary.length);
+function panelOn(verdicts: readonly Verdict[], recent: readonly Finding[], history: History): Panel {
+  const judged = new Set(verdicts.map(({ alert }) => alert.id));
+  const unjudged = recent.filter(({ id }) => !judged.has(id)).slice(-MOST_UNJUDGED);
+  return new Panel(
+    verdicts.map((verdict) => ({ features: history.describe(verdict.alert), threat: isThreat(verdict.class) })),
+    unjudged.map((finding) => history.describe(finding)),
+  );
 }
 
-function deviationOf(values: readonly number[]): number {
+/** The opinions on threats come from models that had not seen them, so the next threat will seldom fall lower. */
+function safeOpinionOf(threats: readonly number[]): number {
+  const { mean, deviation } = spreadOf(threats);
+  return Math.min(0, quantile(threats, SLIPS), mean - BERTH * deviation);
+}
+
+function skillOf(threats: readonly number[], harmless: readonly number[]): number {
+  const wins = threats.flatMap((threat) => harmless.map((opinion) => (Math.sign(threat - opinion) + 1) / 2));
+  return sum(wins) / wins.length;
+}
+
+/** The value that has this share of the others below it. */
+export function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(share * values.length)];
+}
+
+function spreadOf(values: readonly number[]): { mean: number; deviation: number } {
   const mean = sum(values) / values.length;
-  return Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / values.length);
+  return { mean, deviation: Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / values.length) };
 }

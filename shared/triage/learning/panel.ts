@@ -1,9 +1,11 @@
 import { EVERY_PART, type Parts } from '../../learning/graph-svm/inference.ts';
-import { classify, type GraphSvm, train, UNLABELLED } from '../../learning/graph-svm/learner.ts';
+import { train, UNLABELLED } from '../../learning/graph-svm/learner.ts';
 import { type ColumnScaling, fitScaling, scale } from '../../learning/graph-svm/scaling.ts';
-import { type Matrix, matrixOf, rowOf, squaredDistance } from '../../learning/matrix.ts';
+import { decisionValues, fitSvm, type Svm } from '../../learning/graph-svm/svm.ts';
+import { type Matrix, matrixOf, squaredDistance } from '../../learning/matrix.ts';
 import { sum } from '../../numbers/lists.ts';
-import type { Features } from './features.ts';
+import { Random } from '../../numbers/random.ts';
+import type { Features } from './history.ts';
 
 export interface Example {
   features: Features;
@@ -15,18 +17,23 @@ const FOLDS = 5;
 /** Threats are so rare among near misses that, correcting for class shares, the learner would call everything harmless. */
 const PARTS: Parts = { ...EVERY_PART, skewCorrection: false, classMass: false };
 
+/** The SVM's C for a verdict, and for a propagated label of full confidence. */
+const [GIVEN_COST, PROPAGATED_COST] = [3, 0.3];
+/** Shared among the features. So wide a kernel grades alerts smoothly, where a close one would recite a few verdicts. */
+const GAMMA = 0.1;
+
 /**
  * Five graph semi-supervised SVMs, each blind to a fifth of the verdicts. Each is tested on that fifth, and new alerts
- * get their average. An opinion runs from -1, harmless, to 1, a threat.
+ * get their average. An opinion is the SVM's margin: about -1 for a plainly harmless alert, and 1 for a plain threat.
  */
 export class Panel {
   /** For each example, the opinion of the model that never saw its verdict. */
-  readonly heldOut: number[] = [];
+  readonly heldOut: number[];
   readonly #examples: readonly Example[];
   readonly #columns: string[];
-  readonly #models: GraphSvm[] = [];
   readonly #scaling: ColumnScaling[];
   readonly #points: Matrix;
+  readonly #models: Svm[];
 
   constructor(examples: readonly Example[], unjudged: readonly Features[]) {
     const rows = [...examples.map(({ features }) => features), ...unjudged];
@@ -37,22 +44,20 @@ export class Panel {
     this.#points = scale(this.#scaling, table);
 
     const folds = foldsOf(examples);
-    for (let fold = 0; fold < FOLDS; fold++) {
+    this.#models = Array.from({ length: FOLDS }, (_, fold) => {
       const isShown = (at: number): boolean => at < examples.length && folds[at] !== fold;
       const labels = Int32Array.from(rows, (_, at) => (isShown(at) ? Number(examples[at].threat) : UNLABELLED));
-      const { model } = train(table, labels, fold, PARTS);
-      const opinions = opinionsOf(model, this.#tableOf(rows.slice(0, examples.length)));
-      for (const at of folds.keys()) if (folds[at] === fold) this.heldOut[at] = opinions[at];
-      this.#models.push(model);
-    }
+      return fit(table, this.#points, labels, fold);
+    });
+    const votes = this.#models.map((model) => decisionValues(model, this.#points));
+    this.heldOut = folds.map((fold, at) => votes[fold][at]);
   }
 
   /** The opinion on each row, and the index of the nearest example on that side. */
   consider(rows: readonly Features[]): { opinion: number; like: number }[] {
     if (rows.length === 0) return [];
-    const table = this.#tableOf(rows);
-    const points = scale(this.#scaling, table);
-    const votes = this.#models.map((model) => opinionsOf(model, table));
+    const points = scale(this.#scaling, this.#tableOf(rows));
+    const votes = this.#models.map((model) => decisionValues(model, points));
     return rows.map((_, row) => {
       const opinion = sum(votes.map((opinions) => opinions[row])) / FOLDS;
       const distances = this.#examples.map(({ threat }, at) =>
@@ -67,19 +72,21 @@ export class Panel {
   }
 }
 
+/** Spreads the labels over the graph, and fits an SVM to the result. The two classes' verdicts weigh the same in all. */
+function fit(table: Matrix, points: Matrix, labels: Int32Array, seed: number): Svm {
+  const { propagated, confidence } = train(table, labels, seed, PARTS);
+  const counts = [0, 1].map((side) => labels.filter((label) => label === side).length);
+  const costs = Float64Array.from(labels, (label, at) =>
+    label === UNLABELLED ? PROPAGATED_COST * confidence[at] : (GIVEN_COST * sum(counts)) / (2 * counts[label]),
+  );
+  const signs = Int8Array.from(propagated, (label) => 2 * label - 1);
+  return fitSvm({ points, signs, costs, gamma: GAMMA / points.columns }, new Random(seed));
+}
+
 /** Each class is cut into runs, in the order given, so that a campaign's alerts seldom vouch for each other. */
 function foldsOf(examples: readonly Example[]): number[] {
   return examples.map((example) => {
     const peers = examples.filter(({ threat }) => threat === example.threat);
     return Math.floor((FOLDS * peers.indexOf(example)) / peers.length);
-  });
-}
-
-/** The SVM's margin, which its two scores are the softmax of. Beyond the support vectors, it says no more. */
-function opinionsOf(model: GraphSvm, table: Matrix): number[] {
-  const { scores } = classify(model, table);
-  return Array.from({ length: table.rows }, (_, row) => {
-    const [harmless, threat] = rowOf(scores, row);
-    return Math.max(-1, Math.min(1, Math.log(threat / harmless) / 2));
   });
 }

@@ -1,38 +1,96 @@
 import type { Alert } from '../../alerts/alert.ts';
 import { byRank, type Finding } from '../../alerts/finding.ts';
 import { groupBy } from '../../numbers/lists.ts';
+import { type Day, parseDay } from '../../time/days.ts';
 import { withReview } from '../decisions.ts';
-import type { Features } from './features.ts';
-import { isOrdinary, type Lesson, shiftedScore } from './lesson.ts';
+import { isThreat } from '../verdict-classes.ts';
+import type { Verdict } from '../verdicts.ts';
+import type { History } from './history.ts';
+import { type Lesson, quantile } from './lesson.ts';
+
+export interface Reranking {
+  lesson: Lesson;
+  history: History;
+  /** The ids of the alerts that were judged malicious or suspicious. */
+  threats: ReadonlySet<string>;
+  budget: number;
+}
+
+/** What the verdicts make of a finding. */
+interface View {
+  opinion: number;
+  score: number;
+  like: Verdict;
+}
+
+/** An alert that carries on an earlier one is seldom the first word of an attack, so it is safer to mark down. */
+const REPEAT_MARKDOWN = 0.5;
 
 /**
  * Moves the scores of whole days' alerts and near misses towards those of similar judged ones, and rules again on which
- * are alerts. What is judged or suppressed is left as it is, and overwhelming evidence always stands.
+ * are alerts. An alert goes only if it is both below the line and unlike the known threats, and a near miss gets in only
+ * if it is far above the line, up to the budget. What is judged or suppressed is left as it is.
  */
-export function rerank(
-  alerts: readonly Alert[],
-  lesson: Lesson,
-  describe: (finding: Finding) => Features,
-  budget: number,
-): Alert[] {
+export function rerank(alerts: readonly Alert[], reranking: Reranking): Alert[] {
   const open = alerts.filter(({ kind, review }) => kind === 'path' && !review?.verdict && !review?.suppressedBy);
-  const rescored = lesson.panel.consider(open.map(describe)).map(({ opinion, like }, at) => {
-    const [alert, verdict] = [open[at], lesson.verdicts[like]];
-    const score = shiftedScore(alert, opinion, lesson.shift);
-    const reranked = { detectorScore: alert.score, like: verdict.alert.id, likeVerdict: verdict.class };
-    return score === alert.score ? alert : withReview({ ...alert, score }, { reranked });
-  });
-  const days = [...groupBy(rescored.filter(isOrdinary), ({ day }) => day).values()];
-  const ruled = days.flatMap((day) => ruleAgain(day, lesson, budget));
-  const changed = new Map([...rescored, ...ruled].map((alert) => [alert.id, alert]));
+  const days = groupBy(open, ({ day }) => parseDay(day));
+  const lineOn = lineFinder([...days.keys()], reranking);
+  const ruled = [...days].flatMap(([day, some]) => rerankDay(some, lineOn(day), reranking));
+  const changed = new Map(ruled.map((alert) => [alert.id, alert]));
   return alerts.map((alert) => changed.get(alert.id) ?? alert);
 }
 
-/** An alert stays if it reaches the line, and a near miss gets in if it is well above it, up to the budget. */
-function ruleAgain(day: readonly Alert[], { lineOn, shift }: Lesson, budget: number): Alert[] {
-  const line = lineOn(day[0].day);
-  const places = Math.max(Math.floor(budget), day.filter(({ standing }) => standing === 'alert').length);
-  const worthy = day.filter(({ standing, score }) => score >= (standing === 'alert' ? line : line + shift / 2));
-  const raised = new Set(worthy.sort(byRank).slice(0, places));
-  return day.map((alert) => ({ ...alert, standing: raised.has(alert) ? 'alert' : 'near-miss' }));
+function rerankDay(day: readonly Alert[], line: number | undefined, reranking: Reranking): Alert[] {
+  const { lesson, threats, budget } = reranking;
+  const hopefuls: Alert[] = [];
+  const ruled = viewsOf(day, reranking).map((view, at): Alert => {
+    const { opinion, score } = view;
+    if (opinion <= 0 && isBeyondDoubt(day[at], threats)) return day[at];
+    const alert = rescored(day[at], view);
+    if (line === undefined) return alert;
+    if (alert.standing === 'near-miss' && opinion > 0 && score >= line + lesson.shift) hopefuls.push(alert);
+    const isUnlikeThreats = opinion < lesson.safeOpinion && day[at].score < lesson.threatScore;
+    return isUnlikeThreats && score < line ? { ...alert, standing: 'near-miss' } : alert;
+  });
+  const room = Math.floor(budget) - ruled.filter(({ standing }) => standing === 'alert').length;
+  const raised = hopefuls.sort(byRank).slice(0, Math.max(0, room));
+  return ruled.map((alert) => (raised.includes(alert) ? { ...alert, standing: 'alert' } : alert));
+}
+
+/** Overwhelming evidence is never marked down, and nor is what follows from a known threat. */
+function isBeyondDoubt({ standing, continues = '', review }: Alert, threats: ReadonlySet<string>): boolean {
+  return standing === 'overwhelming' || threats.has(continues) || isThreat(review?.precedent?.class);
+}
+
+function rescored(alert: Alert, { score, like }: View): Alert {
+  const reranked = { detectorScore: alert.score, like: like.alert.id, likeVerdict: like.class };
+  return score === alert.score ? alert : withReview({ ...alert, score }, { reranked });
+}
+
+/** The median score of the last month's harmless-looking alerts. It follows the detector's own line, which moves. */
+function lineFinder(days: readonly Day[], reranking: Reranking): (day: Day) => number | undefined {
+  const alertsUpTo = (day: Day): Finding[] =>
+    reranking.history.monthUpTo(day).filter(({ standing }) => standing === 'alert');
+  const alerts = [...new Set(days.flatMap(alertsUpTo))];
+  const views = new Map(viewsOf(alerts, reranking).map((view, at) => [alerts[at], view]));
+  return (day) => {
+    const harmless = alertsUpTo(day)
+      .flatMap((alert) => views.get(alert) ?? [])
+      .filter(({ opinion }) => opinion < 0);
+    return harmless.length > 0
+      ? quantile(
+          harmless.map(({ score }) => score),
+          0.5,
+        )
+      : undefined;
+  };
+}
+
+function viewsOf(findings: readonly Finding[], { lesson, history }: Reranking): View[] {
+  const { panel, verdicts, shift } = lesson;
+  return panel.consider(findings.map((finding) => history.describe(finding))).map((considered, at) => {
+    const { score, continues } = findings[at];
+    const opinion = considered.opinion - (continues && considered.opinion < 0 ? REPEAT_MARKDOWN : 0);
+    return { opinion, score: Math.round(1000 * (score + shift * opinion)) / 1000, like: verdicts[considered.like] };
+  });
 }

@@ -15,6 +15,8 @@ const MEMORY_DAYS = 90;
 const MOST_VERDICTS = 200;
 /** A new model is trained once there are this many more verdicts, as a share of those in use. */
 const GROWTH = 0.1;
+/** A model that has its fill of verdicts gains little from the latest, and serves at least this long. */
+const DAYS_WHEN_FULL = 7;
 
 /**
  * Says what each day learns from: verdicts on the alerts of earlier days, whenever they were entered. An authorised test
@@ -32,7 +34,9 @@ export function syllabusFinder(standing: readonly Verdict[], detector: string): 
     const remembered = verdicts.filter(({ alert }) => parseDay(alert.day) > day - MEMORY_DAYS);
     verdicts = [...remembered, ...added].slice(-MOST_VERDICTS);
     fresh += added.length;
+    const last = syllabuses.at(-1);
     if (fresh < GROWTH * verdicts.length) continue;
+    if (last?.verdicts.length === MOST_VERDICTS && day - last.day < DAYS_WHEN_FULL) continue;
     syllabuses.push({ day, verdicts });
     fresh = 0;
   }
