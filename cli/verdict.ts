@@ -57,7 +57,7 @@ async function record(warehouse: Warehouse, id: string, opinion: Omit<VerdictEnt
   const alert = await findReviewed(warehouse, id);
   const before = alert.review?.verdict?.class ?? UNREVIEWED;
   await verdictJournal.append(warehouse.store, judge(alert, opinion));
-  print(`${id} is now ${opinion.class} (it was ${before}): ${alert.title}`);
+  print(`${alert.id} is now ${opinion.class} (it was ${before}): ${alert.title}`);
   if (opinion.class === 'malicious') print('The next run takes its logins out of the history of what is normal.');
   else if (before === 'malicious') print('The next run puts its logins back into the history of what is normal.');
   if ('fate' in alert) warn(`This alert was ${alert.fate}${alert.supersededBy ? ` by ${alert.supersededBy}` : ''}.`);
@@ -78,9 +78,9 @@ async function listVerdicts(warehouse: Warehouse, id?: string): Promise<void> {
   const { describeTime } = await import('../shared/alerts/describe.ts');
   const { findAlert } = await import('../shared/pipeline/find-alert.ts');
   const { currentDecisions } = await import('../shared/pipeline/triage/journals.ts');
-  if (id) await findAlert(warehouse, id);
+  const wanted = id && (await findAlert(warehouse, id)).id;
   const rows = (await currentDecisions(warehouse.store)).verdicts
-    .filter(({ alert }) => (id ?? alert.id) === alert.id)
+    .filter(({ alert }) => !wanted || alert.id === wanted)
     .map((entry) => [describeTime(entry.enteredAt), entry.alert.id, entry.class, entry.author, entry.reason]);
   if (rows.length > 0) print(columns([['ENTERED (UTC)', 'ALERT', 'VERDICT', 'AUTHOR', 'REASON'], ...rows]));
   else warn('No verdicts yet. Give one with `hoptrace verdict ALERT CLASS`.');

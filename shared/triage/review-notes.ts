@@ -1,6 +1,7 @@
-import type { Alert, RetiredAlert } from '../alerts/alert.ts';
+import type { RetiredAlert } from '../alerts/alert.ts';
 import { counted } from '../text/phrases.ts';
 import type { Review, Tag } from './review.ts';
+import type { ListedAlert } from './shelves.ts';
 import { UNREVIEWED } from './verdict-classes.ts';
 
 const TAG_MEANINGS: Record<Tag, string> = {
@@ -11,7 +12,7 @@ const TAG_MEANINGS: Record<Tag, string> = {
 };
 
 /** Sentences on where an alert stands with the analysts. None for one that nothing has touched. */
-export function reviewNotes(alert: Alert | RetiredAlert): string[] {
+export function reviewNotes(alert: ListedAlert): string[] {
   const { verdict, precedent, suppressedBy, reranked, tags = [] } = alert.review ?? {};
   const notes: string[] = [];
   if ('fate' in alert) notes.push(fateNote(alert));
@@ -30,8 +31,9 @@ export function reviewNotes(alert: Alert | RetiredAlert): string[] {
 }
 
 /** One word for a list. */
-export function statusOf({ review }: Alert): string {
-  return review?.suppressedBy ? 'suppressed' : (review?.verdict?.class ?? UNREVIEWED);
+export function statusOf(alert: ListedAlert): string {
+  if ('fate' in alert) return alert.fate;
+  return alert.review?.suppressedBy ? 'suppressed' : (alert.review?.verdict?.class ?? UNREVIEWED);
 }
 
 function fateNote({ supersededBy }: RetiredAlert): string {

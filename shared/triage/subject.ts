@@ -6,7 +6,10 @@ export interface Subject {
   host?: string;
 }
 
-export function involves({ person, host, hops }: Alert, subject: Subject): boolean {
+/** An alert, or some of its hops. */
+export type Involvement = Pick<Alert, 'hops'> & Partial<Pick<Alert, 'person' | 'host'>>;
+
+export function involves({ person, host, hops }: Involvement, subject: Subject): boolean {
   const among = (names: (string | undefined)[], wanted?: string): boolean =>
     wanted === undefined || names.some((name) => name?.toLowerCase() === wanted.toLowerCase());
   return (

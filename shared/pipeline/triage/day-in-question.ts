@@ -1,3 +1,4 @@
+import type { Alert } from '../../alerts/alert.ts';
 import { addDay, type DailyVolumes, warmUpOf } from '../../detection/warm-up.ts';
 import type { Tally } from '../../ingest/funnel.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
@@ -5,31 +6,29 @@ import { HISTORY_DAYS } from '../../paths/recent-days.ts';
 import { dateLiteral, literal } from '../../sql/quote.ts';
 import type { Warehouse } from '../../store/day-table.ts';
 import { type Day, dayRange, formatDay, parseDay } from '../../time/days.ts';
-import { involves, type Subject } from '../../triage/subject.ts';
+import { type Involvement, involves, type Subject } from '../../triage/subject.ts';
 import type { DayInQuestion, RouteUse } from '../../triage/why-no-alert.ts';
 import { readHead } from '../head.ts';
 import { withCleaned } from '../logins/with-cleaned.ts';
 import { inferredInventory, savedConfig } from '../saved-settings.ts';
 import { edgesTable } from '../tables.ts';
 import { readReviewed } from './reviewed-alerts.ts';
+import { storedSubject } from './stored-names.ts';
 
 /** An alert bears the day of its latest hop, so one about this day's logins may be filed a little later. */
 const LATER_DAYS = 3;
 
 /** Gathers what the store knows about an account or a host on one day. */
-export async function dayInQuestion(warehouse: Warehouse, subject: Subject, day: Day): Promise<DayInQuestion> {
+export async function dayInQuestion(warehouse: Warehouse, typed: Subject, day: Day): Promise<DayInQuestion> {
+  const subject = await storedSubject(warehouse, typed);
   const nearby = await readReviewed(warehouse, dayRange(day, day + LATER_DAYS));
-  const alerts = nearby.filter(
-    (alert) =>
-      involves(alert, subject) &&
-      (parseDay(alert.day) === day ||
-        involves({ ...alert, hops: alert.hops.filter(({ time }) => parseDay(time) === day), person: '' }, subject)),
-  );
+  const partOnTheDay = (alert: Alert): Involvement =>
+    parseDay(alert.day) === day ? alert : { hops: alert.hops.filter(({ time }) => parseDay(time) === day) };
   return {
     subject,
     day: formatDay(day),
     state: await stateOf(warehouse, day),
-    alerts,
+    alerts: nearby.filter((alert) => involves(partOnTheDay(alert), subject)),
     ...(await loginsOf(warehouse, subject, day)),
     dropped: await droppedRows(warehouse, subject, day),
     beliefs: beliefsAbout(subject, await inferredInventory(warehouse.store)),

@@ -41,7 +41,7 @@ export async function readReviewed(
 
 export async function findReviewed(warehouse: Warehouse, id: string): Promise<ListedAlert> {
   const stored = await findAlert(warehouse, id);
-  return (await readReviewed(warehouse, [parseDay(stored.day)])).find((alert) => alert.id === id) ?? stored;
+  return (await readReviewed(warehouse, [parseDay(stored.day)])).find((alert) => alert.id === stored.id) ?? stored;
 }
 
 /** The days that have anything on any shelf, oldest first. */

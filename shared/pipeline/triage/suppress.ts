@@ -7,6 +7,7 @@ import { type ListedAlert, onShelf } from '../../triage/shelves.ts';
 import {
   coverage,
   isUnbounded,
+  type Pattern,
   parsePattern,
   type Scope,
   type Suppression,
@@ -16,6 +17,7 @@ import {
 import { alertsTable } from '../tables.ts';
 import { currentDecisions, suppressionJournal } from './journals.ts';
 import { findReviewed, newestDay, readReviewed } from './reviewed-alerts.ts';
+import { storedAccount, storedHost } from './stored-names.ts';
 
 export interface SuppressionRequest {
   /** An alert whose routes give the scope. */
@@ -37,7 +39,7 @@ export const PREVIEW_DAYS = 90;
 export async function draftSuppression(warehouse: Warehouse, request: SuppressionRequest): Promise<Suppression> {
   const { days, author, reason } = request;
   const model = request.like === undefined ? undefined : await findReviewed(warehouse, request.like);
-  const scope = scopeOf(request, model);
+  const scope = await scopeOf(warehouse, request, model);
   if (isUnbounded(scope)) {
     throw new UsageError('That would hide every alert. Narrow it with --like, --account, --src, --dst or --p2p-host.');
   }
@@ -48,12 +50,25 @@ export async function draftSuppression(warehouse: Warehouse, request: Suppressio
   return { id: `s-${digest([scope, from, until], 8)}`, scope, from, until, author, reason };
 }
 
-function scopeOf({ account, src, dst, p2pHost }: SuppressionRequest, model?: ListedAlert): Scope {
-  if (p2pHost !== undefined) return { p2pHost: parsePattern(p2pHost) };
-  const [user, from, to] = [account, src, dst].map((text) => (text === undefined ? undefined : parsePattern(text)));
-  if (model) return scopeLike(model, { user, src: from, dst: to });
+async function scopeOf(warehouse: Warehouse, request: SuppressionRequest, model?: ListedAlert): Promise<Scope> {
+  const patternOf = async (typed: string | undefined, spell: typeof storedHost): Promise<Pattern | undefined> =>
+    typed === undefined ? undefined : respelled(parsePattern(typed), parsePattern(await spell(warehouse, typed)));
+  const p2pHost = await patternOf(request.p2pHost, storedHost);
+  if (p2pHost) return { p2pHost };
+  const user = await patternOf(request.account, storedAccount);
+  const src = await patternOf(request.src, storedHost);
+  const dst = await patternOf(request.dst, storedHost);
+  if (model?.kind === 'p2p' && (user ?? src ?? dst)) {
+    throw new UsageError(`${model.id} is a P2P alert, which has no account, source or destination. Use --p2p-host.`);
+  }
+  if (model) return scopeLike(model, { user, src, dst });
   const any = parsePattern('*');
-  return { routes: [{ user: user ?? any, src: from ?? any, dst: to ?? any }] };
+  return { routes: [{ user: user ?? any, src: src ?? any, dst: dst ?? any }] };
+}
+
+/** Losing its domain must not turn `*\admin` into another account, or `*.lab.example` into every host. */
+function respelled(typed: Pattern, stored: Pattern): Pattern {
+  return stored.length === typed.length && stored.join('') !== '' ? stored : typed;
 }
 
 /** The recent alerts that lie wholly within a scope, and those that it only touches. */

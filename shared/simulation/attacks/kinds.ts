@@ -2,7 +2,7 @@ const GOALS = ['exploratory', 'aggressive', 'targeted'] as const;
 const STEALTHS = ['none', 'prior-edge', 'active-credential', 'both'] as const;
 const FURTHER_KINDS = ['own-account', 'slow', 'service-account', 'from-admin'] as const;
 
-export type Goal = (typeof GOALS)[number];
+type Goal = (typeof GOALS)[number];
 type Stealth = (typeof STEALTHS)[number];
 export type AttackKind = `${Goal}/${Stealth}` | (typeof FURTHER_KINDS)[number];
 

@@ -1,11 +1,15 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { withWarehouse } from '../../../shared/pipeline/existing-store.ts';
+import { alertsTable } from '../../../shared/pipeline/tables.ts';
 import { dayInQuestion } from '../../../shared/pipeline/triage/day-in-question.ts';
 import { draftSuppression } from '../../../shared/pipeline/triage/suppress.ts';
+import { formatDay } from '../../../shared/time/days.ts';
 import type { Subject } from '../../../shared/triage/subject.ts';
+import { describeScope } from '../../../shared/triage/suppressions.ts';
 import { whyNoAlert } from '../../../shared/triage/why-no-alert.ts';
 import { hoptrace } from '../../support/cli.ts';
 import { FIRST_DAY, login } from '../../support/days.ts';
+import { p2pAlert } from '../../triage/samples.ts';
 import { habits, smallOffice } from '../small-office.ts';
 
 const office = smallOffice();
@@ -16,6 +20,7 @@ beforeAll(async () => {
     login(33, 14, 'bob', 'a', `z${ESCAPE}`),
     login(34, 14, 'carol', 'c', 'y'),
     login(34, 15, 'dave', 'd', 'd'),
+    login(34, 16, 'erin', 'web.prod.example', 'web.test.example'),
   ];
   await office.upload({ 'all.parquet': [...habits(36), ...events] });
 });
@@ -23,7 +28,10 @@ beforeAll(async () => {
 describe('why there was no alert', () => {
   it.each<[Subject, number, string]>([
     [{ account: 'ALICE' }, 33, 'There was an alert'],
-    [{ account: 'alice' }, 34, 'Nothing was new'],
+    [{ account: 'CORP\\alice', host: 'A.corp.example' }, 33, 'There was an alert'],
+    [{ account: 'Alice@corp.example' }, 34, 'Nothing was new: alice'],
+    [{ account: 'y\\alice' }, 34, 'no remote login of y\\alice'],
+    [{ host: 'web.test.example' }, 34, 'web.test.example took 1 new route'],
     [{ account: 'carol', host: 'y' }, 34, 'carol on y took 1 new route'],
     [{ account: 'dave' }, 34, 'Cleaning dropped every login of dave'],
     [{ account: "alice'" }, 34, 'Similar names in the logs: alice.'],
@@ -35,6 +43,27 @@ describe('why there was no alert', () => {
     );
     expect(whyNoAlert(question).slice(0, 2).join(' ')).toContain(words);
   });
+});
+
+it("does not answer for a host's day with its P2P alert of a later day", async () => {
+  const { alerts } = await withWarehouse(office.store, async (warehouse) => {
+    await alertsTable.write(warehouse, [FIRST_DAY + 38], [{ ...p2pAlert('w'), day: formatDay(FIRST_DAY + 38) }]);
+    const question = await dayInQuestion(warehouse, { host: 'w' }, FIRST_DAY + 37);
+    await alertsTable.remove(warehouse.store, [FIRST_DAY + 38]);
+    return question;
+  });
+  expect(alerts).toEqual([]);
+});
+
+it.each([
+  [{ account: 'CORP\\Bob', src: 'A.corp.example' }, 'bob: a -> *'],
+  [{ account: 'CORP\\svc-*', dst: '10.1.*' }, 'svc-*: * -> 10.1.*'],
+  [{ account: '*\\admin', dst: '*.lab.example' }, '*\\admin: * -> *.lab.example'],
+  [{ p2pHost: 'W.corp.example' }, 'P2P traffic of w'],
+])('suppresses %j as %s', async (names, scope) => {
+  const request = { ...names, days: 30, author: 'analyst', reason: 'noise' };
+  const draft = await withWarehouse(office.store, (warehouse) => draftSuppression(warehouse, request));
+  expect(describeScope(draft.scope)).toBe(scope);
 });
 
 it('refuses a suppression that would hide everything', async () => {

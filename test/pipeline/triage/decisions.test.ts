@@ -10,6 +10,7 @@ import {
   listSuppressions,
   removeSuppression,
 } from '../../../shared/pipeline/triage/suppress.ts';
+import { statusOf } from '../../../shared/triage/review-notes.ts';
 import { judge, type VerdictEntry } from '../../../shared/triage/verdicts.ts';
 import { login } from '../../support/days.ts';
 import { habits, smallOffice } from '../small-office.ts';
@@ -43,6 +44,7 @@ describe('a verdict', () => {
 
     await office.upload({ 'later.parquet': [login(32, 10, 'alice', 'a', 'z'), login(32, 10, 'alice', 'a', 'w')] });
     expect(await office.find(id)).toMatchObject({ fate: 'withdrawn', review: { verdict: { class: 'benign' } } });
+    expect(statusOf(await office.find(id))).toBe('withdrawn');
   });
 
   it('of malicious keeps the logins out of history, until it is taken back', async () => {
