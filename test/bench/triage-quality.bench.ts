@@ -14,7 +14,7 @@ import { benchFolder, timeHoptrace } from './measure.ts';
 // Judges the first 50 scored alerts of a world from its list of attacks, and scores the later days without and with
 // those verdicts. HOPTRACE_WORLDS lists reference worlds, folders, or seeds to simulate; HOPTRACE_DETECTOR is optional.
 const VERDICTS = 50;
-const { HOPTRACE_WORLDS = 'messy,calm,201,202,203,204,205,206', HOPTRACE_DETECTOR = 'campaigns' } = process.env;
+const { HOPTRACE_WORLDS = 'messy,calm,211,212,213,214', HOPTRACE_DETECTOR = 'campaigns' } = process.env;
 
 console.table(Object.fromEntries(HOPTRACE_WORLDS.split(',').map((name) => [name, compare(name)])));
 

@@ -80,9 +80,9 @@ describe('with verdicts that show a pattern', () => {
     expect([standingAt(5.1), standingAt(5)]).toEqual(['near-miss', 'alert']);
   });
 
-  it('keeps what looks harmless, however low it scores, once a threat has looked the same', () => {
-    const stealthy = finding(2, true, { evidence: { telling: 1.5, noise: 0 } });
-    const wary = studyOf([...verdicts, ...verdictsOn([stealthy], () => 'malicious')]).lesson as Lesson;
+  it('keeps what looks harmless, however low it scores, once threats have looked the same', () => {
+    const stealthy = [1, 1.5].map((telling) => finding(2, true, { evidence: { telling, noise: 0 } }));
+    const wary = studyOf([...verdicts, ...verdictsOn(stealthy, () => 'malicious')]).lesson as Lesson;
     const alert = typical(false, { score: 5 });
     expect(reranked([alert])[0].standing).toBe('near-miss');
     expect(reranked([alert], 5, wary)[0]).toMatchObject({

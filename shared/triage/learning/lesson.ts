@@ -13,7 +13,7 @@ export interface Lesson {
   verdicts: Verdict[];
   /** What an opinion of 1 adds to a score. */
   shift: number;
-  /** Known threats looked no more harmless than this. Only an alert with a lower opinion may be dropped. */
+  /** Hardly a known threat looked more harmless than this. Only an alert with a lower opinion may be dropped. */
   safeOpinion: number;
   /** The detector's score for a typical known threat. Only an alert with a lower one may be dropped. */
   threatScore: number;
@@ -30,12 +30,12 @@ const FEWEST_OF_A_CLASS = 5;
 const MOST_UNJUDGED = 250;
 /** In standard deviations of recent alerts' scores. */
 const SHIFT = 3;
-/** Of many threats, this share of the most harmless-looking is passed over: those verdicts may be slips. */
-const SLIPS = 1 / 40;
-/** A few threats show little of how harmless the next may look, so keep this many standard deviations from them. */
-const BERTH = 2;
+/** An alert may be dropped only below this opinion, and below that on all but this share of withheld threats. */
+const [PLAINLY_HARMLESS, ODD_THREATS] = [-0.5, 0.1];
 /** How often the opinion alone must put a threat above a harmless alert. Chance gives a half. */
 const LEAST_SKILL = 2 / 3;
+/** The share of withheld harmless alerts that must be clear of the threats. */
+const LEAST_CLEARED = 0.15;
 
 /** Spreads verdicts over the alerts and near misses of the weeks before, and tests the result on withheld verdicts. */
 export function study({ day, verdicts }: Syllabus, history: History): Study {
@@ -53,16 +53,16 @@ export function study({ day, verdicts }: Syllabus, history: History): Study {
   const [threats, harmless] = [true, false].map((side) =>
     panel.heldOut.filter((_, at) => isThreat(verdicts[at].class) === side),
   );
-  const safeOpinion = safeOpinionOf(threats);
+  const safeOpinion = Math.min(PLAINLY_HARMLESS, quantile(threats, ODD_THREATS));
   const skill = skillOf(threats, harmless);
   const cleared = harmless.filter((opinion) => opinion < safeOpinion).length;
-  const shift = SHIFT * spreadOf(scores).deviation;
+  const shift = SHIFT * deviationOf(scores);
   const lesson = { panel, verdicts, shift, safeOpinion, threatScore: quantile(threatScores, 0.5) };
   return {
-    lesson: skill >= LEAST_SKILL && cleared > 0 ? lesson : undefined,
+    lesson: skill >= LEAST_SKILL && cleared >= LEAST_CLEARED * harmlessCount ? lesson : undefined,
     summary:
       `on verdicts that it had not seen, it ranked ${Math.round(100 * skill)}% of pairs rightly, ` +
-      `and put ${cleared} of ${harmlessCount} harmless alerts well clear of the ${threatCount} threats`,
+      `and put ${cleared} of ${harmlessCount} harmless alerts clear of the ${threatCount} threats`,
   };
 }
 
@@ -75,12 +75,6 @@ function panelOn(verdicts: readonly Verdict[], recent: readonly Finding[], histo
   );
 }
 
-/** The opinions on threats come from models that had not seen them, so the next threat will seldom fall lower. */
-function safeOpinionOf(threats: readonly number[]): number {
-  const { mean, deviation } = spreadOf(threats);
-  return Math.min(0, quantile(threats, SLIPS), mean - BERTH * deviation);
-}
-
 function skillOf(threats: readonly number[], harmless: readonly number[]): number {
   const wins = threats.flatMap((threat) => harmless.map((opinion) => (Math.sign(threat - opinion) + 1) / 2));
   return sum(wins) / wins.length;
@@ -91,7 +85,7 @@ export function quantile(values: readonly number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.floor(share * values.length)];
 }
 
-function spreadOf(values: readonly number[]): { mean: number; deviation: number } {
+function deviationOf(values: readonly number[]): number {
   const mean = sum(values) / values.length;
-  return { mean, deviation: Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / values.length) };
+  return Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / values.length);
 }

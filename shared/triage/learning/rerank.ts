@@ -72,17 +72,12 @@ function lineFinder(days: readonly Day[], reranking: Reranking): (day: Day) => n
   const alertsUpTo = (day: Day): Finding[] =>
     reranking.history.monthUpTo(day).filter(({ standing }) => standing === 'alert');
   const alerts = [...new Set(days.flatMap(alertsUpTo))];
-  const views = new Map(viewsOf(alerts, reranking).map((view, at) => [alerts[at], view]));
+  const harmlessScores = new Map(
+    viewsOf(alerts, reranking).flatMap(({ opinion, score }, at) => (opinion < 0 ? [[alerts[at], score] as const] : [])),
+  );
   return (day) => {
-    const harmless = alertsUpTo(day)
-      .flatMap((alert) => views.get(alert) ?? [])
-      .filter(({ opinion }) => opinion < 0);
-    return harmless.length > 0
-      ? quantile(
-          harmless.map(({ score }) => score),
-          0.5,
-        )
-      : undefined;
+    const scores = alertsUpTo(day).flatMap((alert) => harmlessScores.get(alert) ?? []);
+    return scores.length > 0 ? quantile(scores, 0.5) : undefined;
   };
 }
 
