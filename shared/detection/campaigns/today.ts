@@ -2,14 +2,14 @@ import type { Beliefs } from '../../inventory/beliefs.ts';
 import type { DayLogins, Id } from '../../paths/login.ts';
 import { DAY_MS } from '../../time/days.ts';
 import { type Census, YOUNG_MS } from './history/census.ts';
-import type { Habits } from './history/habits.ts';
+import type { Habits, Rows } from './history/habits.ts';
+import type { Past } from './history/past.ts';
 import { NEVER } from './history/table.ts';
 
 /** One day's logins, and all that was known when it began. */
-export interface Today {
+export interface Today extends Rows {
   logins: DayLogins;
-  /** Each login's row among the edges. */
-  edge: Int32Array;
+  past: Past;
   /** 1 for a login that is not weighed. */
   echo: Uint8Array;
   habits: Habits;
@@ -25,8 +25,8 @@ export function knowsHost({ habits, beliefs }: Today, account: Id, host: Id): bo
 }
 
 /** Whether the login is its account's first to that host. */
-export function isNewHost({ habits, edge }: Today, at: number): boolean {
-  return habits.seats.columns.arrivals[habits.edges.columns.to[edge[at]]] === 0;
+export function isNewHost({ past }: Today, at: number): boolean {
+  return past.visits[at] === 0;
 }
 
 function hasBeenAt({ seats }: Habits, account: Id, host: Id): boolean {
@@ -34,14 +34,9 @@ function hasBeenAt({ seats }: Habits, account: Id, host: Id): boolean {
   return seat >= 0 && seats.columns.arrivals[seat] + seats.columns.departures[seat] > 0;
 }
 
-/** The row of the seat that the login left. */
-export function seatLeft({ habits, edge }: Today, at: number): number {
-  return habits.edges.columns.from[edge[at]];
-}
-
 /** Whether its account never left that host before today. */
-export function isNewSeat(today: Today, at: number): boolean {
-  return today.habits.seats.columns.departures[seatLeft(today, at)] === 0;
+export function isNewSeat({ past }: Today, at: number): boolean {
+  return past.departures[at] === 0;
 }
 
 export function isYoung({ logins, habits }: Today, host: Id): boolean {

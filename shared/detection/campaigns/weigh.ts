@@ -60,7 +60,7 @@ export class Weighing {
   readonly #intruder: Intruder;
 
   constructor(today: Today, models: Models) {
-    const { logins, edge, census } = today;
+    const { logins, edge, from, to, route, census } = today;
     const { length } = edge;
     this.#today = today;
     const weighed = today.echo.reduce((left, echo) => left - echo, length);
@@ -72,6 +72,9 @@ export class Weighing {
     this.weakestLead = (0.1 * TACTICS.starts.asThief) / census.totals.sources;
     this.lessons = {
       edge,
+      from,
+      to,
+      route,
       echo: today.echo,
       withheld: logins.condemned.slice(),
       prompt: new Int32Array(length),

@@ -3,7 +3,7 @@ import { type DayLogins, type Id, NOBODY } from '../../../paths/login.ts';
 import type { Names } from '../../../paths/names.ts';
 import { HISTORY_DAYS } from '../../../paths/recent-days.ts';
 import { DAY_MS, type Day } from '../../../time/days.ts';
-import { type Columns, fade, NEVER, resized, type SavedTable, Table } from './table.ts';
+import { type Columns, fade, NEVER, picked, resized, type SavedTable, Table } from './table.ts';
 import { hourOf, WorkingHours } from './working-hours.ts';
 
 /** What a day's logins still count for a day later: they halve in a month. */
@@ -64,9 +64,11 @@ export interface SavedHabits {
   firsts: Firsts;
 }
 
+/** For each of a day's logins, the rows of its edge, of the seats that it left and reached, and of its route. */
+export type Rows = Record<'edge' | 'from' | 'to' | 'route', Int32Array>;
+
 /** What was made of each of a day's logins, and so what is to be learned from it. */
-export interface Lessons {
-  edge: Int32Array;
+export interface Lessons extends Rows {
   echo: Uint8Array;
   /** 1 for a login that must not become history. */
   withheld: Uint8Array;
@@ -124,11 +126,12 @@ export class Habits {
     this.hours.makeRoom(names.accounts.all.length);
   }
 
-  /** Makes empty rows for whatever is new today, and returns each login's edge. */
-  admit({ user, src, dst }: DayLogins): Int32Array {
-    const rows = new Int32Array(user.length);
-    for (let at = 0; at < rows.length; at++) rows[at] = this.#edgeRow(user[at], src[at], dst[at]);
-    return rows;
+  /** Makes empty rows for whatever is new today. */
+  admit({ user, src, dst }: DayLogins): Rows {
+    const edge = new Int32Array(user.length);
+    for (let at = 0; at < edge.length; at++) edge[at] = this.#edgeRow(user[at], src[at], dst[at]);
+    const { from, to, route } = this.edges.columns;
+    return { edge, from: picked(from, edge), to: picked(to, edge), route: picked(route, edge) };
   }
 
   /** On how many of the 30 days before `day` the edge was used. */
@@ -186,25 +189,24 @@ export class Habits {
     const edge = lessons.edge[at];
     edges.volume[edge]++;
     edges.hourBits[edge] |= 1 << hourOf(timeMs[at]);
-    arrivedMs[edges.to[edge]] = timeMs[at];
+    arrivedMs[lessons.to[at]] = timeMs[at];
     if (lessons.echo[at] && edges.lastDay[edge] === day) return;
     edges.dayBits[edge] = this.#dayBits(edge, day) | 1;
     edges.lastDay[edge] = day;
     edges.logins[edge]++;
-    arrivals[edges.to[edge]]++;
+    arrivals[lessons.to[at]]++;
     if (firstSeenMs[src[at]] === NEVER) firstSeenMs[src[at]] = timeMs[at];
     if (firstSeenMs[dst[at]] === NEVER) firstSeenMs[dst[at]] = timeMs[at];
   }
 
   #learnDeparture({ day, timeMs, user, src, actor }: DayLogins, lessons: Lessons, at: number): void {
-    const { from, route } = this.edges.columns;
     const seats = this.seats.columns;
-    const seat = from[lessons.edge[at]];
+    const seat = lessons.from[at];
     const account = user[at];
     if (seats.leftMs[seat] < day * DAY_MS) seats.days[seat]++;
     if (seats.firstLeftMs[seat] === NEVER) seats.firstLeftMs[seat] = timeMs[at];
     if (this.accounts.activeMs[account] === NEVER) this.firsts.accounts++;
-    this.routes.columns.logins[route[lessons.edge[at]]]++;
+    this.routes.columns.logins[lessons.route[at]]++;
     seats.departures[seat]++;
     seats.onward[lessons.prompt[at]] += lessons.onward[at];
     seats.leftMs[seat] = this.accounts.activeMs[account] = timeMs[at];
@@ -215,11 +217,10 @@ export class Habits {
   }
 
   /** An intruder leaves signs of presence too, so those beside a withheld login are not learned. */
-  #learnPresence({ presence }: DayLogins, { edge, withheld }: Lessons): void {
-    const { from, to } = this.edges.columns;
+  #learnPresence({ presence }: DayLogins, { from, to, withheld }: Lessons): void {
     const tainted = new Set<number>();
     for (let at = withheld.indexOf(1); at >= 0; at = withheld.indexOf(1, at + 1)) {
-      tainted.add(from[edge[at]]).add(to[edge[at]]);
+      tainted.add(from[at]).add(to[at]);
     }
     for (const { user, host, atConsole } of presence) {
       const seat = this.seats.find(user, host);

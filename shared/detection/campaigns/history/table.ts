@@ -90,3 +90,10 @@ export function resized<S extends Shape>(shape: S, rows: number, from?: Columns<
 export function fade(column: Float32Array | Float64Array, factor: number, rows = column.length): void {
   for (let row = 0; row < rows; row++) column[row] *= factor;
 }
+
+/** A column's values at some rows. Fetched in one tight loop, they come from memory many times faster than one by one. */
+export function picked<Column extends Int32Array | Float32Array>(column: Column, rows: Int32Array): Column {
+  const values = new (column.constructor as new (length: number) => Column)(rows.length);
+  for (let at = 0; at < rows.length; at++) values[at] = column[rows[at]];
+  return values;
+}

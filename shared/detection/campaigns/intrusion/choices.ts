@@ -6,15 +6,13 @@ import { TACTICS } from './tactics.ts';
 
 /** The chance of the login's destination, for an intruder who keeps to the account's hosts, edges or routes. */
 export function familiarChoice(today: Today, at: number): number {
-  const { logins, habits, census } = today;
+  const { logins, past, census } = today;
   const { knownHost, knownEdge, knownRoute } = TACTICS.familiar;
-  const edges = habits.edges.columns;
-  const edge = today.edge[at];
   const hosts = census.accounts.hosts[logins.user[at]];
   const isKnown = !isNewHost(today, at);
   let chance = isKnown ? knownHost / hosts : 0;
-  if (edges.logins[edge] > 0) chance += knownEdge / census.seats.edges[edges.from[edge]];
-  if (habits.routes.columns.logins[edges.route[edge]] > 0) {
+  if (past.edgeLogins[at] > 0) chance += knownEdge / census.seats.edges[today.from[at]];
+  if (past.routeLogins[at] > 0) {
     chance += (knownRoute * (isKnown ? 1 : 0.2)) / Math.min(census.hosts.routes[logins.src[at]], hosts + 1);
   }
   return chance;

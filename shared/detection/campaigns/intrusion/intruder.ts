@@ -3,7 +3,7 @@ import { type Id, NOBODY } from '../../../paths/login.ts';
 import { HOUR_MS } from '../../../time/days.ts';
 import { CACHED_MS } from '../history/census.ts';
 import type { Departures } from '../routine/departures.ts';
-import { isNewSeat, isYoung, seatLeft, type Today } from '../today.ts';
+import { isNewSeat, isYoung, type Today } from '../today.ts';
 import { blindChoice, chanceOfLoot, familiarChoice, gainFor, hoursToNextLogin, loneliness } from './choices.ts';
 import { Explanation } from './explanation.ts';
 import { type OpenCampaigns, SURE } from './open-campaigns.ts';
@@ -43,16 +43,16 @@ export class Intruder {
   /** `usualRate` is the rate of the same login with no intruder about. */
   explain(at: number, usualRate: number): void {
     const today = this.#today;
-    const { logins, habits, beliefs } = today;
-    const { departures, arrivals, days } = habits.seats.columns;
-    const seat = seatLeft(today, at);
+    const { logins, beliefs } = today;
+    const { departures, arrivals, days } = today.past;
+    const seat = today.from[at];
     const lone = loneliness(this.#departures.idleMs, this.#hoursToNext[at]);
     this.asVictim.reset();
     this.asThief.reset();
     this.#familiar = familiarChoice(today, at);
     this.#blind = blindChoice(today, logins.dst[at]);
     this.asVictim.add(this.#startsAsVictim(at) * lone);
-    const worksHere = days[seat] > REGULAR && departures[seat] > 3 * arrivals[seat];
+    const worksHere = days[at] > REGULAR && departures[at] > 3 * arrivals[at];
     if (worksHere && logins.actor[at] === NOBODY && this.#leads.on(logins.src[at]).length === 0) return;
 
     const { arrivedMs, leftMs } = this.#departures.sessions;
@@ -70,14 +70,12 @@ export class Intruder {
 
   /** An intrusion starts wherever its victim starts their work. */
   #startsAsVictim(at: number): number {
-    const { logins, habits, census, beliefs } = this.#today;
+    const { logins, past, census, beliefs } = this.#today;
     const { accounts, totals } = census;
-    const { departures, onward } = habits.seats.columns;
     const { starts, exposure, blind } = TACTICS;
     const account = logins.user[at];
-    const seat = seatLeft(this.#today, at);
     const ownLogins = Math.max(1, accounts.departures[account] - accounts.onward[account]);
-    const atHome = Math.min(1, Math.max(0, departures[seat] - onward[seat]) / ownLogins);
+    const atHome = Math.min(1, Math.max(0, past.departures[at] - past.onward[at]) / ownLogins);
     const onHost = beliefs.roleOf(logins.src[at]) === 'server' ? exposure.server : 1;
     const exposed = exposure[beliefs.kindOf(account) ?? 'person'] * onHost;
     return (starts.asVictim / totals.accounts) * exposed * atHome * this.#choice(blind.first);
@@ -97,7 +95,7 @@ export class Intruder {
     if (owner === NOBODY && isNewSeat(today, at) && isYoung(today, src)) {
       this.asThief.add(((starts.onOwnMachine / totals.youngHosts) * this.#choice(blind.ownMachine)) / totals.accounts);
     }
-    if (today.habits.edges.columns.logins[today.edge[at]] === 0) this.#addReturns(at);
+    if (today.past.edgeLogins[at] === 0) this.#addReturns(at);
   }
 
   /** An intruder who was reported comes back: on the same edge, to the same host, or with the same account. */

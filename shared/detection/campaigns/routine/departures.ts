@@ -1,7 +1,7 @@
 import type { Id } from '../../../paths/login.ts';
 import { HOUR_MS, MINUTE_MS } from '../../../time/days.ts';
 import { reachOf } from '../history/census.ts';
-import { isYoung, seatLeft, type Today } from '../today.ts';
+import { isYoung, type Today } from '../today.ts';
 import type { DepartureRates } from './departure-rates.ts';
 import { LONGEST_WAIT_MS } from './hazard.ts';
 import { type Kinds, kindsOf, NEWCOMER, STRAY_KINDS } from './kinds.ts';
@@ -48,24 +48,23 @@ export class Departures {
 
   /** Logins must be rated in order, and each be recorded before the next. */
   rate(at: number): number {
-    const { logins, habits } = this.#today;
-    const { arrivals, departures } = habits.seats.columns;
+    const { logins, habits, past } = this.#today;
     const timeMs = logins.timeMs[at];
     const account = logins.user[at];
     const host = logins.src[at];
-    const seat = seatLeft(this.#today, at);
+    const seat = this.#today.from[at];
     this.sessions.advanceTo(timeMs);
     this.#findPrompt(account, host, seat, timeMs);
     this.busyness = habits.hours.busyness(account, timeMs);
 
-    const isKnown = arrivals[seat] + departures[seat] > 0;
+    const isKnown = past.arrivals[at] + past.departures[at] > 0;
     const onward = this.#onwardRate();
     const awayMs = timeMs - this.sessions.leftMs[seat];
     const again = this.#rates.again.rate(this.#kinds.again[seat], awayMs) * this.#hoursAfter(awayMs);
-    const revisit = isKnown ? this.#revisitRate(account, host, seat) : 0;
+    const revisit = isKnown ? this.#revisitRate(account, host, at) : 0;
     const stray = isKnown ? 0 : this.#strayRate(account, host, timeMs);
     const moved = this.#movedRate(account, seat);
-    const rate = onward + again + revisit + stray + moved + this.#standingRate(account, host, seat, timeMs);
+    const rate = onward + again + revisit + stray + moved + this.#standingRate(account, host, at, timeMs);
     this.onwardShare = onward / rate;
     this.#againShare = again / rate;
     this.#revisitShare = revisit / rate;
@@ -78,7 +77,7 @@ export class Departures {
     const { onward, again, revisit, revisitedHost, stray, strayHost } = this.#rates;
     const timeMs = this.#today.logins.timeMs[at];
     const account = this.#today.logins.user[at];
-    const seat = seatLeft(this.#today, at);
+    const seat = this.#today.from[at];
     onward.learn(this.sessions.onwardKind(this.prompt), this.sinceArrivalMs, trust * this.onwardShare);
     again.learn(this.#kinds.again[seat], timeMs - this.sessions.leftMs[seat], trust * this.#againShare);
     if (this.strayShare > 0) {
@@ -117,16 +116,16 @@ export class Departures {
     return learned + (waitMs < AT_ONCE_MS ? 2 / (this.#today.edge.length + 10) : 0);
   }
 
-  #revisitRate(account: Id, host: Id, seat: number): number {
+  #revisitRate(account: Id, host: Id, at: number): number {
     const { accounts, hosts } = this.#today.census;
-    const { arrivals, departures, onward } = this.#today.habits.seats.columns;
+    const { arrivals, departures, onward } = this.#today.past;
     const { revisit, revisitedHost } = this.#rates;
     const { guesses } = revisitedHost;
     // One that it often leaves, often visits, or often goes on from, or that others go on from.
-    guesses[0] = departures[seat] / (accounts.departures[account] || 1);
-    guesses[1] = reachOf(arrivals[seat]) / (accounts.reach[account] || 1);
-    guesses[2] = Math.min(onward[seat], departures[seat]) / (accounts.onward[account] + 1);
-    guesses[3] = arrivals[seat] > 0 ? hosts.exit[host] / (accounts.exits[account] + 0.3) : 0;
+    guesses[0] = departures[at] / (accounts.departures[account] || 1);
+    guesses[1] = reachOf(arrivals[at]) / (accounts.reach[account] || 1);
+    guesses[2] = Math.min(onward[at], departures[at]) / (accounts.onward[account] + 1);
+    guesses[3] = arrivals[at] > 0 ? hosts.exit[host] / (accounts.exits[account] + 0.3) : 0;
     const rate = revisit.rate(0, Math.min(this.idleMs, LONGEST_WAIT_MS)) * this.#hoursAfter(this.idleMs);
     return rate * revisitedHost.blend(0);
   }
@@ -159,12 +158,12 @@ export class Departures {
   }
 
   /** What the seat's own past makes likely, however long the wait: its habit, or a role account's use by a visitor. */
-  #standingRate(account: Id, host: Id, seat: number, timeMs: number): number {
+  #standingRate(account: Id, host: Id, at: number, timeMs: number): number {
     const { habits, census } = this.#today;
-    const { departures, onward } = habits.seats.columns;
-    const usual = (this.busyness * Math.max(0, departures[seat] - onward[seat])) / (habits.days + 1) / 24;
+    const { departures, onward } = this.#today.past;
+    const usual = (this.busyness * Math.max(0, departures[at] - onward[at])) / (habits.days + 1) / 24;
     if (!this.#mayBeBorrowed(account, host, timeMs)) return FLOOR.habit * usual;
-    const perArrival = Math.min(1, departures[seat] / (census.hosts.arrivals[host] + 1));
+    const perArrival = Math.min(1, departures[at] / (census.hosts.arrivals[host] + 1));
     return FLOOR.habit * usual + (0.75 * perArrival * HOUR_MS) / ROLE_ACCOUNT_MS;
   }
 

@@ -22,48 +22,45 @@ export class Destinations {
   #allFirstVisits = 0;
 
   constructor(today: Today, mixture: Mixture) {
-    const { habits, logins, edge } = today;
+    const { habits, logins, to, past } = today;
     this.#today = today;
     this.#mixture = mixture;
     this.#edgeLogins = new Int32Array(habits.edges.size);
     this.#seatLogins = new Int32Array(habits.seats.size);
     this.#firstVisits = new Int32Array(habits.hosts.strays.length);
     const counted = new Uint8Array(habits.seats.size);
-    for (let at = 0; at < edge.length; at++) {
-      if (today.echo[at]) continue;
-      const seat = habits.edges.columns.to[edge[at]];
-      if (habits.seats.columns.arrivals[seat] > 0 || counted[seat]) continue;
-      counted[seat] = 1;
+    for (let at = 0; at < to.length; at++) {
+      if (today.echo[at] || past.visits[at] > 0 || counted[to[at]]) continue;
+      counted[to[at]] = 1;
       this.#firstVisits[logins.dst[at]]++;
       this.#allFirstVisits++;
     }
   }
 
   chance(at: number, sinceArrivalMs: number): number {
-    const { logins, habits, census } = this.#today;
+    const { logins, past, census } = this.#today;
     const { accounts, hosts, totals } = census;
-    const edges = habits.edges.columns;
-    const { arrivals, departures } = habits.seats.columns;
     const edge = this.#today.edge[at];
-    const seat = edges.from[edge];
+    const seat = this.#today.from[at];
     const account = logins.user[at];
     const dst = logins.dst[at];
-    const visits = arrivals[edges.to[edge]];
+    const visits = past.visits[at];
+    const departures = past.departures[at];
     const { guesses } = this.#mixture;
     // Where it goes from here, has gone today, or goes at all; where others go from here, at all, or first go today.
-    guesses[0] = Math.min(1, edges.logins[edge] / (departures[seat] || 1));
+    guesses[0] = Math.min(1, past.edgeLogins[at] / (departures || 1));
     guesses[1] = this.#edgeLogins[edge] / (this.#seatLogins[seat] || 1);
     guesses[2] = reachOf(visits) / (accounts.reach[account] || 1);
-    guesses[3] = habits.routes.columns.logins[edges.route[edge]] / (hosts.departures[logins.src[at]] || 1);
+    guesses[3] = past.routeLogins[at] / (hosts.departures[logins.src[at]] || 1);
     guesses[4] = hosts.visitors[dst] / totals.visitors;
     guesses[5] = (this.#firstVisits[dst] - (visits > 0 ? 0 : 1)) / (this.#allFirstVisits + 1);
     // Any host; and where it goes most.
     guesses[6] = 1 / totals.hosts;
     guesses[7] = visits / (accounts.arrivals[account] || 1);
 
-    const settled = departures[seat] / (census.seats.oneOffs[seat] + 0.5);
+    const settled = departures / (census.seats.oneOffs[seat] + 0.5);
     const seatLevel =
-      departures[seat] > 0 ? 2 + doublings(settled / 1.5, SEAT_LEVELS - 3) : Math.min(1, this.#seatLogins[seat]);
+      departures > 0 ? 2 + doublings(settled / 1.5, SEAT_LEVELS - 3) : Math.min(1, this.#seatLogins[seat]);
     const accountLevel = doublings(
       Math.sqrt(accounts.arrivals[account] / (accounts.oneOffs[account] + 0.5)) / 2,
       ACCOUNT_LEVELS - 1,
@@ -78,9 +75,8 @@ export class Destinations {
 
   /** Moves past the login whose chance was last asked, and learns `trust` of it. */
   record(at: number, trust: number): void {
-    const edge = this.#today.edge[at];
     this.#mixture.learn(trust);
-    this.#edgeLogins[edge]++;
-    this.#seatLogins[this.#today.habits.edges.columns.from[edge]]++;
+    this.#edgeLogins[this.#today.edge[at]]++;
+    this.#seatLogins[this.#today.from[at]]++;
   }
 }

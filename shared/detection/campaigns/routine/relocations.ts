@@ -31,23 +31,23 @@ export function relocations(today: Today): Map<number, number> {
   return shares;
 }
 
-function movesOf({ logins, edge, echo, habits, census }: Today): { moves: Map<Id, Set<number>>; atWork: number } {
-  const { from, to } = habits.edges.columns;
-  const { arrivals, departures, firstLeftMs } = habits.seats.columns;
+function movesOf({ logins, from, echo, past, habits, census }: Today): { moves: Map<Id, Set<number>>; atWork: number } {
+  const { arrivals, departures, visits } = past;
+  const { firstLeftMs } = habits.seats.columns;
   const settledMs = logins.day * DAY_MS - YOUNG_MS;
   const moves = new Map<Id, Set<number>>();
   const hasMoved = new Uint8Array(census.accounts.departures.length);
   const isAtWork = new Uint8Array(hasMoved.length);
-  for (let at = 0; at < edge.length; at++) {
+  for (let at = 0; at < from.length; at++) {
     if (echo[at]) continue;
     const account = logins.user[at];
-    const seat = from[edge[at]];
+    const seat = from[at];
     isAtWork[account] = 1;
-    if (2 * arrivals[seat] > departures[seat]) continue;
-    if (departures[seat] > 0 && firstLeftMs[seat] < settledMs) {
+    if (2 * arrivals[at] > departures[at]) continue;
+    if (departures[at] > 0 && firstLeftMs[seat] < settledMs) {
       if (hasMoved[account]) moves.delete(account);
       hasMoved[account] = 0;
-    } else if (arrivals[to[edge[at]]] > 0) {
+    } else if (visits[at] > 0) {
       moves.set(account, (moves.get(account) ?? new Set<number>()).add(seat));
       hasMoved[account] = 1;
     }

@@ -40,12 +40,11 @@ export class Sessions {
 
   /** Takes in the arrivals that could have led to a login at `nowMs`. */
   advanceTo(nowMs: number): void {
-    const { logins, habits, edge } = this.#today;
+    const { logins, to } = this.#today;
     const { timeMs, dst } = logins;
-    const { to } = habits.edges.columns;
     let at = this.#arrivalsSeen;
     for (; at < timeMs.length && timeMs[at] <= nowMs + SKEW_MS; at++) {
-      const seat = to[edge[at]];
+      const seat = to[at];
       this.#waitOnward(seat, timeMs[at]);
       this.arrivedMs[seat] = this.enteredMs[dst[at]] = timeMs[at];
     }
