@@ -38,10 +38,14 @@ export class Beliefs {
   readonly #claims: Claims;
   readonly #inferred: Inferred;
   readonly #accountsOf: Id[][];
+  readonly #kinds: Inferred['kind'];
+  readonly #roles: Inferred['role'];
 
   constructor(claims: Claims, inferred: Inferred) {
     this.#claims = claims;
     this.#inferred = inferred;
+    this.#kinds = inferred.kind.map((kind, account) => claims.accounts[account]?.kind ?? kind);
+    this.#roles = inferred.role.map((role, host) => claims.hosts[host]?.role ?? role);
     this.#accountsOf = new Array(inferred.person.length).fill(NO_ACCOUNTS);
     this.personOf = inferred.person.map((_, account) => account);
     for (let account = 0; account < this.personOf.length; account++) {
@@ -60,11 +64,11 @@ export class Beliefs {
   }
 
   kindOf(account: Id): AccountKind | undefined {
-    return this.#claims.accounts[account]?.kind ?? this.#inferred.kind[account];
+    return this.#kinds[account];
   }
 
   roleOf(host: Id): HostRole | undefined {
-    return this.#claims.hosts[host]?.role ?? this.#inferred.role[host];
+    return this.#roles[host];
   }
 
   isListed(host: Id): boolean {

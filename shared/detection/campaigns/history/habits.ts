@@ -149,11 +149,9 @@ export class Habits {
 
   learn(logins: DayLogins, lessons: Lessons): void {
     this.#learnPresence(logins, lessons);
-    for (let at = 0; at < lessons.edge.length; at++) {
-      if (lessons.withheld[at]) continue;
-      this.#learnArrival(logins, lessons, at);
-      if (!lessons.echo[at]) this.#learnDeparture(logins, lessons, at);
-    }
+    this.#learnArrivals(logins, lessons);
+    this.#learnDepartures(logins, lessons);
+    this.#learnHours(logins, lessons);
     this.#fade();
     if (++this.age >= FORGET_DAYS && this.age % TIDY_EVERY_DAYS === 0) this.#forgetBefore(logins.day - FORGET_DAYS);
   }
@@ -182,38 +180,51 @@ export class Habits {
   }
 
   /** An edge that has only echoes, as automation does, still counts once a day. */
-  #learnArrival({ day, timeMs, src, dst }: DayLogins, lessons: Lessons, at: number): void {
-    const edges = this.edges.columns;
+  #learnArrivals({ day, timeMs, src, dst }: DayLogins, { edge, to, echo, withheld }: Lessons): void {
+    const { volume, hourBits, dayBits, lastDay, logins } = this.edges.columns;
     const { arrivals, arrivedMs } = this.seats.columns;
     const { firstSeenMs } = this.hosts;
-    const edge = lessons.edge[at];
-    edges.volume[edge]++;
-    edges.hourBits[edge] |= 1 << hourOf(timeMs[at]);
-    arrivedMs[lessons.to[at]] = timeMs[at];
-    if (lessons.echo[at] && edges.lastDay[edge] === day) return;
-    edges.dayBits[edge] = this.#dayBits(edge, day) | 1;
-    edges.lastDay[edge] = day;
-    edges.logins[edge]++;
-    arrivals[lessons.to[at]]++;
-    if (firstSeenMs[src[at]] === NEVER) firstSeenMs[src[at]] = timeMs[at];
-    if (firstSeenMs[dst[at]] === NEVER) firstSeenMs[dst[at]] = timeMs[at];
+    for (let at = 0; at < edge.length; at++) {
+      if (withheld[at]) continue;
+      const row = edge[at];
+      volume[row]++;
+      hourBits[row] |= 1 << hourOf(timeMs[at]);
+      arrivedMs[to[at]] = timeMs[at];
+      if (echo[at] && lastDay[row] === day) continue;
+      dayBits[row] = this.#dayBits(row, day) | 1;
+      lastDay[row] = day;
+      logins[row]++;
+      arrivals[to[at]]++;
+      if (firstSeenMs[src[at]] === NEVER) firstSeenMs[src[at]] = timeMs[at];
+      if (firstSeenMs[dst[at]] === NEVER) firstSeenMs[dst[at]] = timeMs[at];
+    }
   }
 
-  #learnDeparture({ day, timeMs, user, src, actor }: DayLogins, lessons: Lessons, at: number): void {
-    const seats = this.seats.columns;
-    const seat = lessons.from[at];
-    const account = user[at];
-    if (seats.leftMs[seat] < day * DAY_MS) seats.days[seat]++;
-    if (seats.firstLeftMs[seat] === NEVER) seats.firstLeftMs[seat] = timeMs[at];
-    if (this.accounts.activeMs[account] === NEVER) this.firsts.accounts++;
-    this.routes.columns.logins[lessons.route[at]]++;
-    seats.departures[seat]++;
-    seats.onward[lessons.prompt[at]] += lessons.onward[at];
-    seats.leftMs[seat] = this.accounts.activeMs[account] = timeMs[at];
-    this.accounts.strays[account] += lessons.stray[at];
-    this.hosts.strays[src[at]] += lessons.stray[at];
-    this.hours.learn(account, timeMs[at], lessons.spell[at]);
-    if (actor[at] !== NOBODY) this.#learnHandover(actor[at], account);
+  #learnDepartures({ day, timeMs, user, src, actor }: DayLogins, lessons: Lessons): void {
+    const { from, route, echo, withheld, prompt, stray } = lessons;
+    const { days, departures, onward, leftMs, firstLeftMs } = this.seats.columns;
+    const { accounts, hosts, routes } = this;
+    for (let at = 0; at < from.length; at++) {
+      if (withheld[at] || echo[at]) continue;
+      const seat = from[at];
+      const account = user[at];
+      if (leftMs[seat] < day * DAY_MS) days[seat]++;
+      if (firstLeftMs[seat] === NEVER) firstLeftMs[seat] = timeMs[at];
+      if (accounts.activeMs[account] === NEVER) this.firsts.accounts++;
+      routes.columns.logins[route[at]]++;
+      departures[seat]++;
+      onward[prompt[at]] += lessons.onward[at];
+      leftMs[seat] = accounts.activeMs[account] = timeMs[at];
+      accounts.strays[account] += stray[at];
+      hosts.strays[src[at]] += stray[at];
+      if (actor[at] !== NOBODY) this.#learnHandover(actor[at], account);
+    }
+  }
+
+  #learnHours({ timeMs, user }: DayLogins, { echo, withheld, spell }: Lessons): void {
+    for (let at = 0; at < user.length; at++) {
+      if (!withheld[at] && !echo[at]) this.hours.learn(user[at], timeMs[at], spell[at]);
+    }
   }
 
   /** An intruder leaves signs of presence too, so those beside a withheld login are not learned. */
