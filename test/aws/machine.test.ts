@@ -75,7 +75,8 @@ it("plans 100,000 objects, 800 GB over 15 months, inside Step Functions' limits"
       leftMs -= 30_000;
       for (const { name } of inputs) ingested.push(name);
     };
-    const run = { id: 'run', store, request, config: parseConfig({}), timeLeftMs: () => leftMs, progress() {} };
+    const sql = { clear() {} };
+    const run = { id: 'run', store, sql, request, config: parseConfig({}), timeLeftMs: () => leftMs, progress() {} };
     const result = await takeStep(run as Json, { ...ingestStage, work } as FanOutStage, step);
     expect(leftMs).toBeGreaterThan(0);
     return { result };

@@ -48,6 +48,7 @@ async function workLane(run: Run, stage: FanOutStage, { lane, done }: Lane): Pro
   do {
     run.progress(`${stage.name}, part ${next + 1} of ${items.length} in lane ${lane + 1}`);
     await stage.work(run, items[next++]);
+    await run.sql.clear();
   } while (next < items.length && run.timeLeftMs() >= ITEM_TIME_MS);
   return { lane, done: next, again: next < items.length };
 }
