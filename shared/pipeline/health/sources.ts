@@ -20,8 +20,9 @@ const QUIET_SHARE = 0.1;
 /** A source this small may well have nothing to say for two days. */
 const FEWEST_USUAL_ROWS = 50;
 
-/** A folder that is a date, an hour or a part of either, and a date within a folder's name. */
-const DATES = /(?<=[/\\])(\w+=)?\d{1,4}(?=[/\\]|$)|\d{4}[-_.]?\d\d[-_.]?\d\d([T_-]?\d\d)*/g;
+/** A folder that is a number, such as a year, an hour or a part. Twelve digits are an AWS account, which stays. */
+const NUMBERED_FOLDERS = /(?<=[/\\])(\w+=)?(?!\d{12}\b)\d+(?=[/\\]|$)/g;
+const DATES = /(?<!\d)(19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d([T_-]?\d\d)*/g;
 
 /** A source is quiet if it has lately brought under a tenth of its usual rows. */
 export function judgeSources(manifests: Manifests, newestDay: Day): SourceHealth[] {
@@ -36,11 +37,11 @@ export function judgeSources(manifests: Manifests, newestDay: Day): SourceHealth
   });
 }
 
-/** A source is one format in one folder, whatever dates the folder's path carries. */
+/** A source is one format in one folder, whatever dates and numbers the folder's path carries. */
 function rowsBySource(manifests: Manifests, days: readonly Day[]): Map<string, number> {
   const totals = new Map<string, number>();
   for (const { input, format, rows } of days.flatMap((day) => manifests.get(day) ?? [])) {
-    const source = `${format} in ${dirname(input).replace(DATES, '*')}`;
+    const source = `${format} in ${dirname(input).replace(NUMBERED_FOLDERS, '*').replace(DATES, '*')}`;
     totals.set(source, (totals.get(source) ?? 0) + rows);
   }
   return totals;

@@ -18,6 +18,17 @@ function quietSources(newest: number, rowsOn: (day: number) => number) {
   return sources.filter(({ quiet }) => quiet);
 }
 
+it.each([
+  ['part=10000', '*'],
+  ['1782691200', '*'],
+  ['dc1/202606290700', 'dc1/*'],
+  ['AWSLogs/123456789012/2026/06', 'AWSLogs/123456789012/*/*'],
+  ['10.0.0.1', '10.0.0.1'],
+])('takes the folder %s for %s', (folder, source) => {
+  const manifest = [{ input: `s3://logs/${folder}/a.json`, format: 'windows', rows: 1 }];
+  expect(judgeSources(new Map([[MONDAY, manifest]]), MONDAY)[0].source).toBe(`windows in s3://logs/${source}`);
+});
+
 it.each([0, 20])('names a source that has fallen to %i rows a day', (rows) => {
   expect(quietSources(MONDAY, (day) => (day < MONDAY - 2 ? 500 : rows))).toEqual([
     { source: 'windows in s3://logs/dc2/dt=*', since: MONDAY - 2, rows: 3 * rows, usualRows: 1000, quiet: true },
