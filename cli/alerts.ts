@@ -39,12 +39,14 @@ export const alertsCommand = new Command('alerts')
 
 async function listAlerts(warehouse: Warehouse, options: AlertsOptions): Promise<void> {
   const { readReviewed, shelvedDays } = await import('../shared/pipeline/triage/reviewed-alerts.ts');
+  const { storedSubject } = await import('../shared/pipeline/triage/stored-names.ts');
   const { verdict } = options;
+  const subject = await storedSubject(warehouse, options);
   const days = daysWithin(await shelvedDays(warehouse), options);
   const shelf = shelfAskedFor(options);
   const inFull = shelf === 'near-misses' || shelf === 'retired' ? days : [];
   const matching = (await readReviewed(warehouse, days, { inFull })).filter(
-    (alert) => involves(alert, options) && (verdict?.includes(alert.review?.verdict?.class ?? UNREVIEWED) ?? true),
+    (alert) => involves(alert, subject) && (verdict?.includes(alert.review?.verdict?.class ?? UNREVIEWED) ?? true),
   );
   const alerts = onShelf(matching, shelf);
   await printAlerts(alerts, options.format);
