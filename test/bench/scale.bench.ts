@@ -1,8 +1,11 @@
 import { mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWorld } from '../../shared/pipeline/simulation/write-world.ts';
+import { literal, readParquet } from '../../shared/sql/quote.ts';
+import { Sql } from '../../shared/sql/sql.ts';
 import { formatCount } from '../../shared/text/phrases.ts';
 import { formatDay } from '../../shared/time/days.ts';
+import { asWindowsEvents } from '../support/windows-events.ts';
 import { medianOfThree, printBeside, scaled, timeBareScan, timeNight } from './beside.ts';
 import { writeBusyNight } from './busy-night.ts';
 import { benchFolder, timeHoptrace } from './measure.ts';
@@ -21,11 +24,23 @@ async function largeNight() {
   rmSync(night);
   backfill();
   const rows = await writeBusyNight(company, night, people);
+  const plain = timeNight(logs, store);
   printBeside(
     `One night of ${formatCount(rows)} rows, ${formatCount(people)} people, after 30 days of history`,
-    ['hoptrace run', timeNight(logs, store)],
+    ['hoptrace run', plain],
     ['DuckDB scan, filter, group', medianOfThree(() => timeBareScan(night))],
     'at most 3x, and 2 GB',
+  );
+
+  const events = join(folder, 'events.parquet');
+  const clients = `SELECT host FROM read_csv(${literal(join(folder, 'inventory/hosts.csv'))}) WHERE role = 'client'`;
+  const query = asWindowsEvents(readParquet([night]), clients);
+  await Sql.using((sql) => sql.run(`SET preserve_insertion_order = false; COPY (${query}) TO ${literal(events)}`));
+  printBeside(
+    'The same night as Windows events, which give addresses for names and several records of one login',
+    ['Windows events', timeNight(events, store)],
+    ['plain table', plain],
+    'within 2 GB',
   );
   rmSync(folder, { recursive: true });
 }
