@@ -51,8 +51,9 @@ async function others() {
   for (const task of [...flowTasks(), await digitsTask()]) {
     const draws = BUDGETS.flatMap((budget) => [1, 2].map((seed) => drawLabels(task.truth, seed, ...budget)));
     const input = JSON.stringify({ ...task, draws: draws.map((labels) => [...labels]) });
-    const peers: number[][] | undefined =
-      PYTHON && JSON.parse(timeProcess(PYTHON, [join(import.meta.dirname, 'flows-peer.py'), 'quality'], input).stdout);
+    const peers: number[][] | undefined = PYTHON
+      ? JSON.parse(timeProcess(PYTHON, [join(import.meta.dirname, 'flows-peer.py'), 'quality'], input).stdout)
+      : undefined;
     const cells = BUDGETS.map((_, at) => {
       const ours = mean(draws.slice(2 * at, 2 * at + 2).map((labels) => score(task, labels).f1));
       const best = peers && Math.max(...peers[2 * at].map((f1, peer) => mean([f1, peers[2 * at + 1][peer]])));

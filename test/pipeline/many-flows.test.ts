@@ -33,7 +33,7 @@ test("a day's flows are classified in little more memory than they take up", () 
       const run = { id: 'run', sql, config, store: new FolderStore(scratchFolder()) } as Run;
       await ModelFolder.inStore(run.store).save(trainFlowModel(set).model);
       await storeParts(run, flows(0, 80_000), 'part');
-      await classifyFlowsStage.work(run, [FIRST_DAY]);
+      await classifyFlowsStage.work(run, FIRST_DAY);
       const count = (relation: string) => sql.rows(`SELECT count(*)::INTEGER AS count FROM ${relation}`);
       expect(await flowClassesTable.scan(run, [FIRST_DAY], count)).toEqual([{ count: 80_000 }]);
     },

@@ -23,7 +23,7 @@ export const qTableRowSchema = z.object({
   converged: z.boolean(),
 });
 
-export type QTableRow = z.infer<typeof qTableRowSchema>;
+type QTableRow = z.infer<typeof qTableRowSchema>;
 
 export function qTableRows({ stages, tables, equilibria, converged }: Playbook, day: Day): QTableRow[] {
   const date = formatDay(day);

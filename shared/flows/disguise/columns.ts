@@ -8,7 +8,7 @@ export interface Column {
   family: string;
 }
 
-export type Measure = NonNullable<(typeof MEASURES)[number][0]>;
+type Measure = NonNullable<(typeof MEASURES)[number][0]>;
 export type Side = 'source' | 'destination' | 'both';
 type Statistic = (typeof STATISTICS)[number][0];
 

@@ -1,6 +1,6 @@
 import type { Strategy } from '../../learning/las-at/pgd.ts';
 import { formatPercent, listed } from '../../text/phrases.ts';
-import { plot } from '../../text/plot.ts';
+import { plot, type Series } from '../../text/plot.ts';
 import { columns } from '../../text/terminal.ts';
 import { layoutOf } from './layout.ts';
 import type { Budget } from './settings.ts';
@@ -23,7 +23,7 @@ export function describeBudget(featureNames: readonly string[], budget: Budget):
 }
 
 export function strategyPlots(strategies: readonly Strategy[]): string[] {
-  const series = (name: keyof Strategy) => ({ name, values: strategies.map((strategy) => strategy[name]) });
+  const series = (name: keyof Strategy): Series => ({ name, values: strategies.map((strategy) => strategy[name]) });
   const axis = { label: '% of training', from: 0, to: 100 };
   return [
     'The mean attack that was chosen in training, in shares of the budget:',

@@ -1,3 +1,4 @@
+import type { DuckDBDataChunk } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
 import { UserError } from '../../errors.ts';
 import { type Matrix, zeros } from '../../learning/matrix.ts';
@@ -5,7 +6,6 @@ import { identifier } from '../../sql/quote.ts';
 import type { Sql } from '../../sql/sql.ts';
 import { listed } from '../../text/phrases.ts';
 import { fieldKey } from '../fields.ts';
-
 import type { FlowTable } from './format.ts';
 
 export interface FlowBatch {
@@ -25,26 +25,24 @@ export async function* flowBatches(
   const result = await sql.connection.stream(
     `SELECT ${featureColumns(table, featureNames)}, id FROM ${table.relation}`,
   );
-  for (let more = true; more; ) {
+  let chunk = await result.fetchChunk();
+  while (chunk?.rowCount) {
     const ids: string[] = [];
-    const { values } = zeros(BATCH_ROWS + duckdb.vector_size(), columns);
-    while (more && ids.length < BATCH_ROWS) {
-      const chunk = await result.fetchChunk();
-      if (!chunk?.rowCount) {
-        more = false;
-        break;
-      }
-      const { rowCount } = chunk;
-      for (let column = 0; column < columns; column++) {
-        const bytes = duckdb.vector_get_data(duckdb.data_chunk_get_vector(chunk.chunk, column), rowCount * 4);
-        const cells = new Float32Array(bytes.buffer, bytes.byteOffset, rowCount);
-        for (let row = 0, at = ids.length * columns + column; row < rowCount; row++, at += columns)
-          values[at] = cells[row];
-      }
+    const features = zeros(BATCH_ROWS + duckdb.vector_size(), columns);
+    for (; chunk?.rowCount && ids.length < BATCH_ROWS; chunk = await result.fetchChunk()) {
+      copyRows(chunk, features, ids.length);
       chunk.visitColumnValues(columns, (id) => ids.push(id as string));
     }
-    if (ids.length > 0)
-      yield { ids, features: { rows: ids.length, columns, values: values.subarray(0, ids.length * columns) } };
+    yield { ids, features: { rows: ids.length, columns, values: features.values.subarray(0, ids.length * columns) } };
+  }
+}
+
+/** DuckDB holds a chunk by column, and the learner wants it by row. */
+function copyRows({ chunk, rowCount }: DuckDBDataChunk, { columns, values }: Matrix, firstRow: number): void {
+  for (let column = 0; column < columns; column++) {
+    const bytes = duckdb.vector_get_data(duckdb.data_chunk_get_vector(chunk, column), rowCount * 4);
+    const cells = new Float32Array(bytes.buffer, bytes.byteOffset, rowCount);
+    for (let row = 0; row < rowCount; row++) values[(firstRow + row) * columns + column] = cells[row];
   }
 }
 

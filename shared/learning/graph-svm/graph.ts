@@ -53,7 +53,7 @@ export function selfTuningGraph(
   return { nodes, starts, targets, weights, scales };
 }
 
-/** Weakens each edge by how much the density differs between its ends, taken as 1 / σ, since one kind of point tends to have one density. */
+/** One kind of point tends to have one density, 1 / σ, so each edge is weakened by how much that differs at its ends. */
 export function followingDensity(graph: Graph): Graph {
   const { nodes, starts, targets, scales } = graph;
   const weights = graph.weights.slice();

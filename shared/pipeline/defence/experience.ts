@@ -52,10 +52,8 @@ export async function updateExperience(run: Run, loggedDays: readonly Day[]): Pr
   );
 
   const firstChange = firstDayApart(before.steps, steps);
-  await markForPublishing(
-    run,
-    loggedDays.filter((day) => day >= firstChange),
-  );
+  const affected = loggedDays.filter((day) => day >= firstChange);
+  await markForPublishing(run, affected);
   await writeDocument(store, EXPERIENCE_KEY, { responses, steps, settings });
   return steps;
 }

@@ -1,11 +1,11 @@
 import { type FlowModel, p2pClasses } from '../../flows/model.ts';
 import { findP2pHosts } from '../../flows/p2p-hosts.ts';
 import type { FlowTable } from '../../ingest/flows/format.ts';
-import { batches } from '../../numbers/lists.ts';
 import { dateLiteral, listLiteral } from '../../sql/quote.ts';
 import type { Sql } from '../../sql/sql.ts';
 import { digest } from '../../text/digest.ts';
 import { type Day, dayRange, parseDay, sortedDays } from '../../time/days.ts';
+import { HARDENED_FILE } from '../hardening/hardened-file.ts';
 import { markForPublishing, readHead } from '../head.ts';
 import { remark } from '../remarks.ts';
 import type { Run } from '../run.ts';
@@ -25,10 +25,8 @@ import {
 import { flowClassesTable, p2pHostsTable } from './tables.ts';
 import { userMessage } from './train-stage.ts';
 
-const DAYS_AT_ONCE = 4;
-
 /** Classifies each day that has new flows, and finds its P2P hosts. */
-export const classifyFlowsStage: FanOutStage<Day[]> = {
+export const classifyFlowsStage: FanOutStage<Day> = {
   name: 'classify-flows',
 
   async plan(run) {
@@ -37,7 +35,7 @@ export const classifyFlowsStage: FanOutStage<Day[]> = {
     const folder = ModelFolder.inStore(store);
     const model = state && (await folder.load());
     if (!model) return [];
-    const hardened = await store.stat(folder.key('hardened.json'));
+    const hardened = await store.stat(folder.key(HARDENED_FILE));
     const classifiedWith = { models: digest([model.id, hardened?.version]), rule: digest(config.flows.sustained) };
     await markUnclassified(store, staleDays(run, state, classifiedWith));
     await writeState(store, { ...state, classifiedWith });
@@ -47,17 +45,14 @@ export const classifyFlowsStage: FanOutStage<Day[]> = {
     const newest = Math.max(...state.days, (await readHead(store)).newestDay ?? UNDATED);
     const affected = days.flatMap((day) => dayRange(day, Math.min(newest, day + config.flows.sustained.quietDays)));
     await markForPublishing(run, sortedDays(affected));
-    return batches(days, { maxItems: DAYS_AT_ONCE });
+    return days;
   },
 
-  async work(run, days) {
+  async work(run, day) {
     const folder = ModelFolder.inStore(run.store);
     const model = await folder.require();
-    const classifier = await loadClassifier(folder, model);
-    for (const day of days) {
-      await classifyDay(run, day, model, classifier);
-      await markClassified(run.store, day);
-    }
+    await classifyDay(run, day, model, await loadClassifier(folder, model));
+    await markClassified(run.store, day);
   },
 };
 

@@ -5,6 +5,7 @@ import { readDocument, writeDocument } from '../../store/documents.ts';
 import { openStore } from '../../store/open-store.ts';
 import type { Store } from '../../store/store.ts';
 
+export const MODEL_FILE = 'model.json';
 const FORMAT = 1;
 
 /** Where a flow model is kept: the folder that `--model` names, or `models/flows/` in a store. */
@@ -44,7 +45,7 @@ export class ModelFolder {
   }
 
   load(): Promise<FlowModel | undefined> {
-    return this.read('model.json', 'Train the model again.');
+    return this.read(MODEL_FILE, 'Train the model again.');
   }
 
   /** For commands that cannot go on without a model. */
@@ -57,7 +58,7 @@ export class ModelFolder {
   }
 
   save(model: FlowModel): Promise<void> {
-    return this.write('model.json', model);
+    return this.write(MODEL_FILE, model);
   }
 
   /** The flows that the model learned from, which the pipeline keeps for hardening. */

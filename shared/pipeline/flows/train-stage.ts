@@ -12,7 +12,7 @@ import { remark } from '../remarks.ts';
 import type { Run } from '../run.ts';
 import type { SerialStage } from '../stage.ts';
 import { fetchLabels } from './files.ts';
-import { ModelFolder } from './model-folder.ts';
+import { MODEL_FILE, ModelFolder } from './model-folder.ts';
 import { withStoredFlows } from './parts.ts';
 import { admitFlows } from './read-stage.ts';
 import { type FlowState, readState, UNDATED, writeState } from './state.ts';
@@ -103,7 +103,7 @@ async function retrain(run: Run, sampler: FlowSampler, state: FlowState, old?: F
   const oldHeldOut = await readDocument<HeldOutLabel[]>(run.store, folder.key(HELD_OUT));
   const reason = old && whyWorse({ model, heldOut }, { model: old, heldOut: oldHeldOut ?? [] }, sample);
   if (reason)
-    return `${reason} Check the new labels, or remove ${run.store.address(folder.key('model.json'))} to accept them.`;
+    return `${reason} Check the new labels, or remove ${run.store.address(folder.key(MODEL_FILE))} to accept them.`;
   await folder.saveSample(trained.sample);
   await writeDocument(run.store, folder.key(HELD_OUT), heldOut);
   await folder.save(model);

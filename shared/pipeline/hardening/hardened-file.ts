@@ -3,7 +3,7 @@ import type { FlowModel } from '../../flows/model.ts';
 import type { Matrix } from '../../learning/matrix.ts';
 import type { ModelFolder } from '../flows/model-folder.ts';
 
-const FILE = 'hardened.json';
+export const HARDENED_FILE = 'hardened.json';
 
 /** Gives each raw flow's index into the model's classes. Undefined unless this very model was hardened. */
 export async function loadHardened(
@@ -23,15 +23,15 @@ export async function hardenedVersionOf(folder: ModelFolder, model: FlowModel): 
 }
 
 export async function readHardened(folder: ModelFolder): Promise<HardenedModel | undefined> {
-  const saved = await folder.read<HardenedModel>(FILE, 'Delete it and harden the model again.');
+  const saved = await folder.read<HardenedModel>(HARDENED_FILE, 'Delete it and harden the model again.');
   return saved && { ...saved, network: { ...saved.network, weights: Float32Array.from(saved.network.weights) } };
 }
 
 export async function writeHardened(folder: ModelFolder, hardened: HardenedModel): Promise<void> {
   const network = { ...hardened.network, weights: [...hardened.network.weights] };
-  await folder.write(FILE, { ...hardened, network });
+  await folder.write(HARDENED_FILE, { ...hardened, network });
 }
 
 export async function removeHardened(folder: ModelFolder): Promise<void> {
-  await folder.store.remove(folder.key(FILE));
+  await folder.store.remove(folder.key(HARDENED_FILE));
 }
