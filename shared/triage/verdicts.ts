@@ -69,7 +69,7 @@ export function verdictOn({ hops }: Alert, verdict: Verdict): NonNullable<Review
   return { class: verdict.class, author, reason, enteredAt, givenOn: alert.id, unjudgedHops };
 }
 
-/** Finds what was said the last time that an alert's account left its host. It informs, and changes no score. */
+/** Finds what was said the last time that an alert's account left its host. */
 export function precedentFinder(verdicts: readonly Verdict[]): (alert: Alert) => Review['precedent'] {
   const actorOf = ({ hops, host }: Alert): string =>
     hops.length > 0 ? JSON.stringify([pivotOf(hops).user, pivotOf(hops).src]) : `${host}`;

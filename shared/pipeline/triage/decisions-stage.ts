@@ -76,9 +76,11 @@ interface Span {
 
 /** A verdict shows on its alert's day and, as a precedent and through what it teaches, acts on every later one. */
 function changedSpans(before: Decisions, now: Decisions): Span[] {
-  const judged = differing(before.verdicts, now.verdicts).map(({ alert }) => alert.day);
+  // An entry that was adopted before is the same object now, which spares comparing thousands of alerts.
+  const [adopted, standing] = [new Set(before.verdicts), new Set(now.verdicts)];
+  const changed = [...before.verdicts, ...now.verdicts].filter((entry) => adopted.has(entry) !== standing.has(entry));
   return [
-    ...judged.map((day) => ({ from: day })),
+    ...changed.map(({ alert }) => ({ from: alert.day })),
     ...differing(standingSuppressions(before.suppressions), standingSuppressions(now.suppressions)),
   ];
 }

@@ -24,7 +24,7 @@ interface View {
 }
 
 /** An alert that carries on an earlier one is seldom the first word of an attack, so it is safer to mark down. */
-const REPEAT_MARKDOWN = 0.5;
+const REPEAT_MARKDOWN = 1;
 
 /**
  * Moves the scores of whole days' alerts and near misses towards those of similar judged ones, and rules again on which
@@ -83,9 +83,9 @@ function lineFinder(days: readonly Day[], reranking: Reranking): (day: Day) => n
 
 function viewsOf(findings: readonly Finding[], { lesson, history }: Reranking): View[] {
   const { panel, verdicts, shift } = lesson;
-  return panel.consider(findings.map((finding) => history.describe(finding))).map((considered, at) => {
+  return panel.consider(findings.map((finding) => history.describe(finding))).map(({ opinion, like }, at) => {
     const { score, continues } = findings[at];
-    const opinion = considered.opinion - (continues && considered.opinion < 0 ? REPEAT_MARKDOWN : 0);
-    return { opinion, score: Math.round(1000 * (score + shift * opinion)) / 1000, like: verdicts[considered.like] };
+    const change = shift * (opinion - (continues && opinion < 0 ? REPEAT_MARKDOWN : 0));
+    return { opinion, score: Math.round(1000 * (score + change)) / 1000, like: verdicts[like] };
   });
 }
