@@ -54,7 +54,9 @@ export function verdictsById(verdicts: readonly Verdict[], current: readonly Ale
     ({ day }) => day,
   );
   for (const [day, alerts] of groupBy(current, (alert) => alert.day)) {
-    for (const { id, supersededBy } of retire(judgedOn.get(day) ?? [], [], alerts)) {
+    const judged = judgedOn.get(day);
+    if (!judged) continue;
+    for (const { id, supersededBy } of retire(judged, [], alerts)) {
       if (supersededBy && !byId.has(supersededBy)) byId.set(supersededBy, byId.get(id) as Verdict);
     }
   }

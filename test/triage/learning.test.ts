@@ -118,10 +118,10 @@ describe('a day', () => {
     expect(days.map((day) => taught(day, given.toReversed()))).toEqual([0, 1, 1, 2, 2, 0]);
   });
 
-  it('keeps a model that has its fill of verdicts for a week', () => {
-    const many = Array.from({ length: 1000 }, (_, at) => finding(10 - (at % 10), false));
+  it('keeps a model that has its fill of verdicts for two weeks', () => {
+    const many = Array.from({ length: 2000 }, (_, at) => finding(20 - (at % 20), false));
     const syllabusOf = syllabusFinder(verdictsOn(many, truth), 'hopper');
-    expect([-8, -2, -1].map((day) => TODAY - (syllabusOf(TODAY + day)?.day ?? 0))).toEqual([9, 9, 2]);
+    expect([-18, -5, -4].map((day) => TODAY - (syllabusOf(TODAY + day)?.day ?? 0))).toEqual([19, 19, 5]);
   });
 
   it("learns nothing from authorised tests, doubts, or another detector's alerts", () => {

@@ -27,9 +27,10 @@ export interface Study {
 }
 
 const FEWEST_OF_A_CLASS = 5;
-const MOST_UNJUDGED = 250;
+/** Judged and unjudged findings together. More would cost time, and teach no more. */
+const GRAPH_SIZE = 300;
 /** In standard deviations of recent alerts' scores. */
-const SHIFT = 3;
+const SHIFT = 2.5;
 /** An alert may be dropped only below this opinion, and below that on all but this share of withheld threats. */
 const [PLAINLY_HARMLESS, ODD_THREATS] = [-0.5, 0.1];
 /** How often the opinion alone must put a threat above a harmless alert. Chance gives a half. */
@@ -68,7 +69,7 @@ export function study({ day, verdicts }: Syllabus, history: History): Study {
 
 function panelOn(verdicts: readonly Verdict[], recent: readonly Finding[], history: History): Panel {
   const judged = new Set(verdicts.map(({ alert }) => alert.id));
-  const unjudged = recent.filter(({ id }) => !judged.has(id)).slice(-MOST_UNJUDGED);
+  const unjudged = recent.filter(({ id }) => !judged.has(id)).slice(verdicts.length - GRAPH_SIZE);
   return new Panel(
     verdicts.map((verdict) => ({ features: history.describe(verdict.alert), threat: isThreat(verdict.class) })),
     unjudged.map((finding) => history.describe(finding)),

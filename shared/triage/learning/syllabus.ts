@@ -16,7 +16,7 @@ const MOST_VERDICTS = 200;
 /** A new model is trained once there are this many more verdicts, as a share of those in use. */
 const GROWTH = 0.1;
 /** A model that has its fill of verdicts gains little from the latest, and serves at least this long. */
-const DAYS_WHEN_FULL = 7;
+const DAYS_WHEN_FULL = 14;
 
 /**
  * Says what each day learns from: verdicts on the alerts of earlier days, whenever they were entered. An authorised test
