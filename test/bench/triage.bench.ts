@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { withWarehouse } from '../../shared/pipeline/existing-store.ts';
@@ -27,6 +27,12 @@ async function timeStore(days: number) {
   const stage = await withWarehouse(store, (warehouse) =>
     timeCall(() => buildReport(warehouse, { verdicts: [], suppressions: [] })),
   );
+  const judgeEverything = () => {
+    const all = [...alerts, ...jsonLines(time('alerts', '--near-misses', '--format', 'jsonl').stdout)];
+    const rows = all.map((alert) => [alert.id, alert.standing === 'overwhelming' ? 'suspicious' : 'benign']);
+    writeFileSync(join(folder, 'verdicts.csv'), ['alert,verdict', ...rows].join('\n'));
+    return `${inSeconds(time('verdict', '--file', join(folder, 'verdicts.csv')))}, ${rows.length} verdicts`;
+  };
   return {
     'report stage': inSeconds(stage),
     report: inSeconds(time('report')),
@@ -35,6 +41,9 @@ async function timeStore(days: number) {
     'explain --account': inSeconds(time('explain', '--account', person, '--day', day)),
     verdict: inSeconds(time('verdict', id, 'benign')),
     'suppress add': inSeconds(time('suppress', 'add', '--like', id, '--reason', 'timing')),
+    'verdict --file': judgeEverything(),
+    'run, learning from those': inSeconds(time('run', logs)),
+    'run, with nothing new': inSeconds(time('run', logs)),
   };
 }
 
