@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { digest } from '../text/digest.ts';
 
-export const hopSchema = z.object({
+const hopSchema = z.object({
   /** ISO 8601 UTC. */
   time: z.string(),
   user: z.string(),

@@ -8,7 +8,7 @@ import { inputSettingsSchema } from '../ingest/settings.ts';
 import { triageSettingsSchema } from '../triage/settings.ts';
 
 /** One file serves the command line and the stack. Every key has a default. */
-export const configSchema = z.strictObject({
+const configSchema = z.strictObject({
   detector: z.enum(DETECTOR_NAMES).default(DETECTOR_NAMES[0]),
   /** Alerts a day that the analyst has time for. */
   budget: z.number().positive().max(1000).default(5),
