@@ -61,8 +61,9 @@ export async function scanFlows(
     misfits.push(
       `CASE WHEN coalesce(year(${time}), 0) NOT BETWEEN 1990 AND 2200 THEN 'the time is ' || coalesce(${flow.time.sql}::VARCHAR, 'missing') END`,
     );
+  const blank = `CASE WHEN coalesce(${numbers.map(({ number }) => number)}) IS NULL THEN 'it has no numbers' END`;
   const fault = `CASE WHEN flaw = ${KIND.malformed} THEN 'it does not fit the columns'
-    WHEN ${flow.isNoFlow ?? 'false'} THEN '' ELSE coalesce(${[...misfits, 'NULL::VARCHAR']}) END`;
+    WHEN ${flow.isNoFlow ?? 'false'} THEN '' ELSE coalesce(${[...misfits, blank]}) END`;
   const columns = flowColumns(flow, time, numbers);
   const table = { name: listed(names, 2), measures: numbers.map(({ name }) => name) };
   if (

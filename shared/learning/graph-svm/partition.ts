@@ -9,7 +9,7 @@ export function partition(points: Matrix, rows: Int32Array, size: number, random
   return [rows.subarray(0, half), rows.subarray(half)].flatMap((side) => partition(points, side, size, random));
 }
 
-/** Inside `partition`, this loop makes V8 throw the compiled code away at every call. */
+/** Inside `partition`, this loop can make V8 throw the compiled code away at every call. */
 function placesAlong(points: Matrix, rows: Int32Array, from: number, to: number): Float64Array {
   const along = new Float64Array(rows.length);
   for (let at = 0; at < rows.length; at++) {

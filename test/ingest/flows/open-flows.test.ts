@@ -100,6 +100,11 @@ describe('feature tables', () => {
     expect(faults).toEqual([expect.stringContaining('file1: 1 row rejected (row 2: a is lots)')]);
   });
 
+  it('takes a note under the table for no flow', async () => {
+    const { rows, faults } = await read('id,a,b\n1,5,\n2,,6\nExported on Monday,,\n');
+    expect([rows.length, faults]).toEqual([2, [expect.stringContaining('row 3: it has no numbers')]]);
+  });
+
   it('reads the good files beside one with no numbers', async () => {
     const { rows, problems } = await read('name,city\nann,rome\n', 'id,a\n1,5\n', '');
     expect(rows).toHaveLength(1);
