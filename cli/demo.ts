@@ -2,7 +2,7 @@ import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import type { DetectorName } from '../shared/detection/names.ts';
+import type { DetectorName } from '../shared/detection/detector-names.ts';
 import { HISTORY_DAYS } from '../shared/paths/recent-days.ts';
 import type { Demo } from '../shared/pipeline/simulation/demo.ts';
 import { counted } from '../shared/text/phrases.ts';

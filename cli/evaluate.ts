@@ -59,8 +59,8 @@ async function evaluateStore(store: string, { attacks, seed, budget }: EvaluateO
 }
 
 async function evaluateLogs(logs: string[], options: EvaluateOptions): Promise<Evaluation> {
-  const { loadConfig } = await import('../shared/pipeline/config-file.ts');
-  const { runPipeline } = await import('../shared/pipeline/local-runner.ts');
+  const { loadConfig } = await import('../shared/pipeline/settings/config-file.ts');
+  const { runPipeline } = await import('../shared/pipeline/local/runner.ts');
   const config = await loadConfig(options.config, { budget: options.budget });
   const store = await mkdtemp(join(tmpdir(), 'hoptrace-evaluate-'));
   try {

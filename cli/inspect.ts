@@ -20,8 +20,8 @@ export const inspectCommand = new Command('inspect')
   .addOption(configOption())
   .addOption(formatOption('table', 'jsonl'))
   .action(async (logs: string[], { config: configFile, timezone, year, format, inventory }: InspectOptions) => {
-    const { parseConfig } = await import('../shared/pipeline/config.ts');
-    const { loadConfig } = await import('../shared/pipeline/config-file.ts');
+    const { parseConfig } = await import('../shared/pipeline/settings/config.ts');
+    const { loadConfig } = await import('../shared/pipeline/settings/config-file.ts');
     const { inspect } = await import('../shared/pipeline/inspect/inspect.ts');
     const { emptinessWarning, faultLines, inspectionLines } = await import(
       '../shared/pipeline/inspect/inspection-lines.ts'

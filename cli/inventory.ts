@@ -13,7 +13,7 @@ export const inventoryCommand = new Command('inventory')
   .addOption(storeOption())
   .action(async (folder: string, { store }: { store: string }) => {
     const { openExistingStore } = await import('../shared/pipeline/existing-store.ts');
-    const { inferredInventory } = await import('../shared/pipeline/saved-settings.ts');
+    const { inferredInventory } = await import('../shared/pipeline/settings/saved-settings.ts');
     const { inventoryFiles } = await import('../shared/inventory/draft.ts');
     const inventory = await inferredInventory(await openExistingStore(store));
     const { hosts, accounts } = inventory;

@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { InvalidArgumentError, Option } from 'commander';
-import { DETECTOR_NAMES } from '../shared/detection/names.ts';
+import { DETECTOR_NAMES } from '../shared/detection/detector-names.ts';
 import { UsageError } from '../shared/errors.ts';
 import { formatCount } from '../shared/text/phrases.ts';
 import { type DayRange, formatDay, parseDay } from '../shared/time/days.ts';

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { DetectorName } from '../shared/detection/names.ts';
+import type { DetectorName } from '../shared/detection/detector-names.ts';
 import { configOption, dayArgument, detectorOption, positiveNumber, storeOption } from './options.ts';
 import { commandLine, EXIT, print, progress, warn } from './output.ts';
 
@@ -28,8 +28,8 @@ export const runCommand = new Command('run')
   .addOption(detectorOption())
   .option('--replay-from <day>', 'score again from this day, taking in data that came too late', dayArgument)
   .action(async (logs: string[], { config: configFile, budget, detector, ...places }: RunOptions) => {
-    const { loadConfig } = await import('../shared/pipeline/config-file.ts');
-    const { runPipeline } = await import('../shared/pipeline/local-runner.ts');
+    const { loadConfig } = await import('../shared/pipeline/settings/config-file.ts');
+    const { runPipeline } = await import('../shared/pipeline/local/runner.ts');
     const { summaryKey, summaryLines } = await import('../shared/pipeline/summary.ts');
     const config = await loadConfig(configFile, { budget, detector });
     const summary = await runPipeline({ logs, ...places, config, progress });

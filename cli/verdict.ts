@@ -76,7 +76,7 @@ async function takeFile(warehouse: Warehouse, name: string, author: string): Pro
 
 async function listVerdicts(warehouse: Warehouse, id?: string): Promise<void> {
   const { describeTime } = await import('../shared/alerts/describe.ts');
-  const { findAlert } = await import('../shared/pipeline/find-alert.ts');
+  const { findAlert } = await import('../shared/pipeline/triage/find-alert.ts');
   const { currentDecisions } = await import('../shared/pipeline/triage/journals.ts');
   const wanted = id && (await findAlert(warehouse, id)).id;
   const rows = (await currentDecisions(warehouse.store)).verdicts

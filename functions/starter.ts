@@ -1,5 +1,5 @@
 import type { SQSEvent } from 'aws-lambda';
-import { z } from 'zod';
+import * as z from 'zod';
 import { startExecution } from '../shared/pipeline/aws/executions.ts';
 import { noteUploads, spellingsOf } from '../shared/pipeline/aws/uploads.ts';
 import { logger, setting, store } from './environment.ts';

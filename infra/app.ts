@@ -3,9 +3,9 @@ import { Key } from 'aws-cdk-lib/aws-kms';
 import { Architecture } from 'aws-cdk-lib/aws-lambda';
 import { Bucket } from 'aws-cdk-lib/aws-s3';
 import { ScheduleExpression } from 'aws-cdk-lib/aws-scheduler';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../shared/errors.ts';
-import { loadConfig } from '../shared/pipeline/config-file.ts';
+import { loadConfig } from '../shared/pipeline/settings/config-file.ts';
 import { Hoptrace } from './index.ts';
 
 /** The ready app's settings: the `hoptrace` key of cdk.json's context. */

@@ -7,7 +7,7 @@ import { Topic } from 'aws-cdk-lib/aws-sns';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
-import { parseConfig } from '../shared/pipeline/config.ts';
+import { parseConfig } from '../shared/pipeline/settings/config.ts';
 import type { Need, Stage } from '../shared/pipeline/stage.ts';
 import { newLogBucket, storeBucket } from './buckets.ts';
 import { Catalog } from './catalog.ts';

@@ -3,9 +3,9 @@ import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { Architecture } from 'aws-cdk-lib/aws-lambda';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import type { ScheduleExpression } from 'aws-cdk-lib/aws-scheduler';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../shared/errors.ts';
-import type { ConfigInput } from '../shared/pipeline/config.ts';
+import type { ConfigInput } from '../shared/pipeline/settings/config.ts';
 
 export interface HoptraceProps {
   /**

@@ -3,7 +3,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import * as sfn from 'aws-cdk-lib/aws-stepfunctions';
 import { LambdaInvoke } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import type { Construct } from 'constructs';
-import type { Config } from '../shared/pipeline/config.ts';
+import type { Config } from '../shared/pipeline/settings/config.ts';
 import { fansOut, type Stage } from '../shared/pipeline/stage.ts';
 import { STAGES } from '../shared/pipeline/stages.ts';
 import { expiringLogs } from './functions.ts';

@@ -1,6 +1,6 @@
 import { Argument, Option } from 'commander';
-import type { Config } from '../../shared/pipeline/config.ts';
 import type { FlowFiles } from '../../shared/pipeline/flows/files.ts';
+import type { Config } from '../../shared/pipeline/settings/config.ts';
 import type { Sql } from '../../shared/sql/sql.ts';
 import { EXIT, warn } from '../output.ts';
 
@@ -23,7 +23,7 @@ export async function withFlowFiles<T>(
   work: (files: FlowFiles, config: Config, sql: Sql) => Promise<T>,
 ): Promise<T> {
   const [{ loadConfig }, { FlowFiles }, { Sql }] = await Promise.all([
-    import('../../shared/pipeline/config-file.ts'),
+    import('../../shared/pipeline/settings/config-file.ts'),
     import('../../shared/pipeline/flows/files.ts'),
     import('../../shared/sql/sql.ts'),
   ]);

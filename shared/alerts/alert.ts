@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { adviceSchema } from '../defence/advice.ts';
 import { reviewSchema } from '../triage/review.ts';
 import { findingSchema } from './finding.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { digest } from '../text/digest.ts';
 
 const hopSchema = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { counted } from '../text/phrases.ts';
 import { ACTIONS, type Action } from './actions.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listLiteral } from '../sql/quote.ts';
 import type { Sql } from '../sql/sql.ts';
 import type { FlowSettings } from './settings.ts';

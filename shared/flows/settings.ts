@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { hardeningSettingsSchema } from './disguise/settings.ts';
 
 const names = z.array(z.string().min(1)).default([]);

@@ -1,7 +1,7 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Warehouse } from '../store/day-table.ts';
-import type { Config } from './config.ts';
 import type { Message } from './delivery/messages.ts';
+import type { Config } from './settings/config.ts';
 
 /** What a run was asked to do. */
 export const runRequestSchema = z.object({

@@ -1,7 +1,10 @@
-import { defenceStages } from './defence/index.ts';
-import { deliverStage } from './delivery/index.ts';
-import { flowStages } from './flows/index.ts';
-import { healthStage } from './health/index.ts';
+import { defenceStage } from './defence/stage.ts';
+import { deliverStage } from './delivery/stage.ts';
+import { classifyFlowsStage } from './flows/classify-stage.ts';
+import { readFlowsStage } from './flows/read-stage.ts';
+import { trainFlowsStage } from './flows/train-stage.ts';
+import { hardeningStage } from './hardening/stage.ts';
+import { healthStage } from './health/stage.ts';
 import { reportStage } from './report/index.ts';
 import type { Stage } from './stage.ts';
 import { admitStage } from './stages/admit.ts';
@@ -12,7 +15,7 @@ import { prepareStage } from './stages/prepare.ts';
 import { publishStage } from './stages/publish.ts';
 import { scoreStage } from './stages/score.ts';
 import { summariseStage } from './stages/summarise.ts';
-import { triageStages } from './triage/index.ts';
+import { decisionsStage } from './triage/decisions-stage.ts';
 
 /** The pipeline, declared once. The stack builds its state machine from this list, and the command line walks it. */
 export const STAGES: readonly Stage[] = [
@@ -20,10 +23,13 @@ export const STAGES: readonly Stage[] = [
   ingestStage,
   admitStage,
   cleanStage,
-  ...triageStages,
+  decisionsStage,
   scoreStage,
-  ...flowStages,
-  ...defenceStages,
+  readFlowsStage,
+  trainFlowsStage,
+  hardeningStage,
+  classifyFlowsStage,
+  defenceStage,
   publishStage,
   healthStage,
   summariseStage,

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The spelling of each column type in one SQL dialect. */
 export interface Dialect {

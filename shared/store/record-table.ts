@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { fileList, identifier, literal } from '../sql/quote.ts';
 import type { Day } from '../time/days.ts';
 import { columnTypes, type Dialect } from './column-types.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { VERDICT_CLASSES } from './verdict-classes.ts';
 
 export const TAGS = ['burst', 'sweep', 'imaging', 'remote-support'] as const;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const triageSettingsSchema = z.strictObject({
   /** Whether verdicts may re-rank later alerts, where validation shows a gain. */

@@ -8,7 +8,7 @@ import { AwsSolutionsChecks } from 'cdk-nag';
 import { expect, it } from 'vitest';
 import { Hoptrace, type HoptraceProps } from '../../infra/index.ts';
 import manifest from '../../package.json' with { type: 'json' };
-import { runPipeline } from '../../shared/pipeline/local-runner.ts';
+import { runPipeline } from '../../shared/pipeline/local/runner.ts';
 import { fileList } from '../../shared/sql/quote.ts';
 import { Sql } from '../../shared/sql/sql.ts';
 import { FolderStore } from '../../shared/store/folder-store.ts';

@@ -3,13 +3,13 @@ import { LEARNERS } from '../../shared/defence/learning/choices.ts';
 import { startLearner } from '../../shared/defence/learning/learn-game.ts';
 import { Match } from '../../shared/defence/learning/match.ts';
 import { Random } from '../../shared/numbers/random.ts';
-import { addAdvice, defenceStages } from '../../shared/pipeline/defence/index.ts';
+import { addAdvice } from '../../shared/pipeline/defence/annotator.ts';
 import { loadGame } from '../../shared/pipeline/defence/load-game.ts';
+import { defenceStage } from '../../shared/pipeline/defence/stage.ts';
 import { withWarehouse } from '../../shared/pipeline/existing-store.ts';
 import { markForPublishing, NO_BACKLOG, updateHead } from '../../shared/pipeline/head.ts';
 import type { Run } from '../../shared/pipeline/run.ts';
-import { savedConfig } from '../../shared/pipeline/saved-settings.ts';
-import type { SerialStage } from '../../shared/pipeline/stage.ts';
+import { savedConfig } from '../../shared/pipeline/settings/saved-settings.ts';
 import { alertsTable, edgesTable } from '../../shared/pipeline/tables.ts';
 import { columns } from '../../shared/text/terminal.ts';
 import { referencePath } from '../support/reference.ts';
@@ -50,7 +50,7 @@ function timeDefence(address: string, name: string, firstDay: number) {
     const alerts = await alertsTable.read(run, days);
     await markForPublishing(run, days);
     const time = await timeCall(async () => {
-      for (const stage of defenceStages) await (stage as SerialStage).work(run);
+      await defenceStage.work(run);
       await addAdvice(run, days, alerts);
     });
     await updateHead(run, () => ({ backlog: NO_BACKLOG }));

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
-import { runPipeline } from '../../shared/pipeline/local-runner.ts';
+import { runPipeline } from '../../shared/pipeline/local/runner.ts';
 import type { ReportContents } from '../../shared/report/contents.ts';
 import { renderReport } from '../../shared/report/report.ts';
 import { printable } from '../../shared/text/terminal.ts';

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { expect, it } from 'vitest';
 import { withWarehouse } from '../../shared/pipeline/existing-store.ts';
-import { runPipeline } from '../../shared/pipeline/local-runner.ts';
+import { runPipeline } from '../../shared/pipeline/local/runner.ts';
 import { hostsAt } from '../../shared/pipeline/logins/addresses.ts';
 import { loginsTable } from '../../shared/pipeline/tables.ts';
 import { parseDay } from '../../shared/time/days.ts';

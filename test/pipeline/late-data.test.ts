@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { withWarehouse } from '../../shared/pipeline/existing-store.ts';
-import { findAlert } from '../../shared/pipeline/find-alert.ts';
 import { outcomeOf } from '../../shared/pipeline/summary.ts';
+import { findAlert } from '../../shared/pipeline/triage/find-alert.ts';
 import { login } from '../support/days.ts';
 import { habits, smallOffice } from './small-office.ts';
 

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { trainFlowModel } from '../../shared/flows/model.ts';
 import { FlowSampler } from '../../shared/flows/sampler.ts';
-import { parseConfig } from '../../shared/pipeline/config.ts';
 import { classifyFlowsStage } from '../../shared/pipeline/flows/classify-stage.ts';
 import { ModelFolder } from '../../shared/pipeline/flows/model-folder.ts';
 import { storeParts } from '../../shared/pipeline/flows/parts.ts';
 import { flowClassesTable } from '../../shared/pipeline/flows/tables.ts';
 import type { Run } from '../../shared/pipeline/run.ts';
+import { parseConfig } from '../../shared/pipeline/settings/config.ts';
 import { dateLiteral } from '../../shared/sql/quote.ts';
 import { Sql } from '../../shared/sql/sql.ts';
 import { FolderStore } from '../../shared/store/folder-store.ts';

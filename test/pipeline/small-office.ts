@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Login } from '../../shared/paths/login.ts';
-import { type RunOptions, runPipeline } from '../../shared/pipeline/local-runner.ts';
+import { type RunOptions, runPipeline } from '../../shared/pipeline/local/runner.ts';
 import { daily, login } from '../support/days.ts';
 import { storedAlerts, writeLogins } from '../support/logins.ts';
 import { scratchFolder } from '../support/scratch.ts';

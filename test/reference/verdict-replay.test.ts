@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { runPipeline } from '../../shared/pipeline/local-runner.ts';
+import { runPipeline } from '../../shared/pipeline/local/runner.ts';
 import { kindsInTurn } from '../../shared/simulation/attacks/kinds.ts';
 import { AnswerKey } from '../../shared/simulation/evaluation/answer-key.ts';
 import { smallCompany } from '../support/company.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Day, formatDay } from '../../time/days.ts';
 import { ACTIONS } from '../actions.ts';
 import { MOVES, STAGES, TYPES } from './incident.ts';

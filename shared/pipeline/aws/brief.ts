@@ -1,7 +1,7 @@
 import { readDocument } from '../../store/documents.ts';
 import type { Store } from '../../store/store.ts';
-import type { Config } from '../config.ts';
 import type { RunRequest } from '../run.ts';
+import type { Config } from '../settings/config.ts';
 
 /** What an execution's workers share. It lies in the store, so that the states need carry only the run's id. */
 export interface Brief {

@@ -1,5 +1,5 @@
 import { DescribeExecutionCommand, SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** An execution's input. `{}` reads every log that has not been read. */
 export const orderSchema = z.strictObject({

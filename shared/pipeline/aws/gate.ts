@@ -6,7 +6,7 @@ import { digest } from '../../text/digest.ts';
 import { compactTime, dayOf, formatDay, HOUR_MS } from '../../time/days.ts';
 import { silenceThrough } from '../delivery/outbox.ts';
 import { readHead } from '../head.ts';
-import { isAlive } from '../process-lease.ts';
+import { isAlive } from '../local/process-lease.ts';
 import { LATEST_SUMMARY_KEY, summaryKey } from '../summary.ts';
 import { briefKey, readBrief } from './brief.ts';
 import { type CostedSummary, costOf } from './cost.ts';

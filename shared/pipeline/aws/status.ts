@@ -4,7 +4,7 @@ import type { Store } from '../../store/store.ts';
 import { formatCount } from '../../text/phrases.ts';
 import { capped } from '../delivery/messages.ts';
 import { readRecap, recentFaults, startTimeOf } from '../health/recap.ts';
-import { isAlive } from '../process-lease.ts';
+import { isAlive } from '../local/process-lease.ts';
 import type { Remark } from '../remarks.ts';
 import { latestSummary, type RunSummary, summaryLines } from '../summary.ts';
 import { executionKey } from './brief.ts';

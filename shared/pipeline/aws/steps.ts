@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import { MINUTE_MS } from '../../time/days.ts';
 import type { Run } from '../run.ts';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type NamedGame, parseGame } from '../../defence/game/game-file.ts';
 import { UserError } from '../../errors.ts';
-import { readJsonFile } from '../json-file.ts';
+import { readJsonFile } from '../inputs/json-file.ts';
 
 export async function loadGame(path: string): Promise<NamedGame> {
   return parseGame(await readJsonFile(path), path);

@@ -13,7 +13,7 @@ import { readHead } from '../head.ts';
 import { readManifests } from '../logins/observations.ts';
 import { remark } from '../remarks.ts';
 import type { Run } from '../run.ts';
-import { givenInventory } from '../saved-settings.ts';
+import { givenInventory } from '../settings/saved-settings.ts';
 import { edgesTable } from '../tables.ts';
 import { loginGraphOf } from './login-graph.ts';
 

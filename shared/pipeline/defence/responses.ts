@@ -3,7 +3,7 @@ import type { Response } from '../../defence/incident/experience.ts';
 import { UsageError, UserError } from '../../errors.ts';
 import type { Warehouse } from '../../store/day-table.ts';
 import { Journal } from '../../store/journal.ts';
-import { findAlert } from '../find-alert.ts';
+import { findAlert } from '../triage/find-alert.ts';
 
 export const responseJournal = new Journal<Response>('responses');
 

@@ -5,7 +5,7 @@ import { dayRange, formatDay, sortedDays } from '../../time/days.ts';
 import type { Annotator } from '../annotator.ts';
 import { hostsAt } from '../logins/addresses.ts';
 import type { Run } from '../run.ts';
-import { givenInventory } from '../saved-settings.ts';
+import { givenInventory } from '../settings/saved-settings.ts';
 import { readState } from './state.ts';
 import { p2pHostsTable } from './tables.ts';
 

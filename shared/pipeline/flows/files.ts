@@ -9,9 +9,9 @@ import { batches } from '../../numbers/lists.ts';
 import type { Sql } from '../../sql/sql.ts';
 import { mustExist } from '../../store/open-store.ts';
 import { STORE_CONCURRENCY } from '../../store/store.ts';
-import type { Config } from '../config.ts';
 import { fetchInputs, fetchOrExplain, type Input, listInputs } from '../inputs/inputs.ts';
 import type { Run } from '../run.ts';
+import type { Config } from '../settings/config.ts';
 
 export const FLOW_BATCH = { maxItems: 1000, maxWeight: 128 * 2 ** 20, weightOf: (input: Input): number => input.bytes };
 

@@ -7,8 +7,8 @@ import { readInventory } from '../../ingest/read-inventory.ts';
 import { sum } from '../../numbers/lists.ts';
 import { Sql } from '../../sql/sql.ts';
 import { mustExist } from '../../store/open-store.ts';
-import type { Config } from '../config.ts';
 import { absolute, fetchInputs, type Input, isWithin, listInputs } from '../inputs/inputs.ts';
+import type { Config } from '../settings/config.ts';
 
 import { loginLines } from './login-lines.ts';
 

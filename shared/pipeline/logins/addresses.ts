@@ -3,7 +3,7 @@ import { LOOKBACK_DAYS } from '../../identity/placement.ts';
 import { groupBy } from '../../numbers/lists.ts';
 import { DayTable, type Warehouse } from '../../store/day-table.ts';
 import { DAY_MS, dayOf, dayRange, sortedDays } from '../../time/days.ts';
-import { givenInventory } from '../saved-settings.ts';
+import { givenInventory } from '../settings/saved-settings.ts';
 
 /** address, host, first_seen, last_seen: each stretch of a day in which the logins show a host at an address. */
 export const addressesTable = new DayTable('addresses');

@@ -6,7 +6,7 @@ import type { DayLogins } from '../../paths/login.ts';
 import { type Names, NameTable } from '../../paths/names.ts';
 import { HISTORY_DAYS } from '../../paths/recent-days.ts';
 import type { Day } from '../../time/days.ts';
-import type { Config } from '../config.ts';
+import type { Config } from '../settings/config.ts';
 import { type Checkpoint, type FrozenCheckpoint, freeze } from './checkpoints.ts';
 
 /** Yesterday's checkpoint plus today's logins gives today's findings and today's checkpoint. */

@@ -9,7 +9,7 @@ import { compareText } from '../../text/phrases.ts';
 import { type Day, dayRange, sortedDays } from '../../time/days.ts';
 import { readHead } from '../head.ts';
 import type { Run } from '../run.ts';
-import { givenInventory } from '../saved-settings.ts';
+import { givenInventory } from '../settings/saved-settings.ts';
 import { partKey, readManifests, type Source } from './observations.ts';
 
 /**

@@ -12,7 +12,7 @@ import { type Day, formatDay } from '../../time/days.ts';
 import { readHead } from '../head.ts';
 import { condemnedLogins, flagCondemned } from '../logins/condemned.ts';
 import { loadLogins, stretchesOf } from '../logins/load-logins.ts';
-import { givenInventory, savedConfig } from '../saved-settings.ts';
+import { givenInventory, savedConfig } from '../settings/saved-settings.ts';
 import { loginsTable } from '../tables.ts';
 
 interface EvaluationOptions {

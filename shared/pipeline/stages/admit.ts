@@ -75,12 +75,11 @@ function sourcesOf({ batch, files }: Receipt): Source[] {
  */
 function merge(before: readonly Source[], arriving: readonly Source[], rereadVersions: ReadonlySet<string>): Source[] {
   const fresh = new Map(arriving.map((source) => [source.input, source]));
-  const unchanged = new Set<string>();
-  const kept = before.filter((old) => {
-    const next = fresh.get(old.input);
-    if (next?.fingerprint === old.fingerprint) return unchanged.add(old.input);
-    return !rereadVersions.has(`${old.version} ${old.input}`) && !(next && next.firstMs <= old.lastMs);
-  });
+  const isUnchanged = ({ input, fingerprint }: Source): boolean => fresh.get(input)?.fingerprint === fingerprint;
+  const isReplaced = ({ input, version, lastMs }: Source): boolean =>
+    rereadVersions.has(`${version} ${input}`) || (fresh.get(input)?.firstMs ?? Number.POSITIVE_INFINITY) <= lastMs;
+  const kept = before.filter((old) => isUnchanged(old) || !isReplaced(old));
+  const unchanged = new Set(before.filter(isUnchanged).map(({ input }) => input));
   return [...kept, ...arriving.filter(({ input }) => !unchanged.has(input))];
 }
 

@@ -5,13 +5,13 @@ import { writeDocument } from '../../store/documents.ts';
 import { digest } from '../../text/digest.ts';
 import { listed } from '../../text/phrases.ts';
 import { parseDay } from '../../time/days.ts';
-import { configChanges } from '../config-changes.ts';
 import { type Backlog, type Head, readHead, updateHead, widenBacklog } from '../head.ts';
 import { fetchInputs, listInputs } from '../inputs/inputs.ts';
 import { observedDays } from '../logins/observations.ts';
 import { remark } from '../remarks.ts';
 import type { Run } from '../run.ts';
-import { CONFIG_KEY, GIVEN_INVENTORY_KEY, givenInventory, savedConfig } from '../saved-settings.ts';
+import { configChanges } from '../settings/config-changes.ts';
+import { CONFIG_KEY, GIVEN_INVENTORY_KEY, givenInventory, savedConfig } from '../settings/saved-settings.ts';
 import type { SerialStage } from '../stage.ts';
 import { alertsTable, findingsTable } from '../tables.ts';
 

@@ -6,13 +6,13 @@ import { together } from '../../sql/together.ts';
 import { writeDocument } from '../../store/documents.ts';
 import { type Day, formatDay } from '../../time/days.ts';
 import type { Annotator } from '../annotator.ts';
-import { addAdvice } from '../defence/index.ts';
-import { addP2pAlerts } from '../flows/index.ts';
+import { addAdvice } from '../defence/annotator.ts';
+import { addP2pAlerts } from '../flows/annotator.ts';
 import { readHead } from '../head.ts';
 import { type Run, stagingPrefix } from '../run.ts';
 import type { SerialStage } from '../stage.ts';
 import { alertsTable, findingsTable, nearMissesTable, retiredAlertsTable } from '../tables.ts';
-import { applyTriage } from '../triage/index.ts';
+import { applyTriage } from '../triage/annotator.ts';
 
 const ANNOTATORS: Annotator[] = [addP2pAlerts, applyTriage, addAdvice];
 const DAYS_AT_ONCE = 120;

@@ -5,7 +5,7 @@ import { dropCheckpointsBehind, dropCheckpointsFrom, latestCheckpoint } from '..
 import { rollForward } from '../logins/roll-forward.ts';
 import { ScoringFold } from '../logins/scoring-fold.ts';
 import { type Run, stagingPrefix } from '../run.ts';
-import { givenInventory, INFERRED_INVENTORY_KEY } from '../saved-settings.ts';
+import { givenInventory, INFERRED_INVENTORY_KEY } from '../settings/saved-settings.ts';
 import type { SerialStage } from '../stage.ts';
 import { findingsTable, loginsTable } from '../tables.ts';
 

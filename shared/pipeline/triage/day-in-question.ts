@@ -10,7 +10,7 @@ import { type Involvement, involves, type Subject } from '../../triage/subject.t
 import type { DayInQuestion, RouteUse } from '../../triage/why-no-alert.ts';
 import { readHead } from '../head.ts';
 import { withCleaned } from '../logins/with-cleaned.ts';
-import { inferredInventory, savedConfig } from '../saved-settings.ts';
+import { inferredInventory, savedConfig } from '../settings/saved-settings.ts';
 import { edgesTable } from '../tables.ts';
 import { readReviewed } from './reviewed-alerts.ts';
 import { storedSubject } from './stored-names.ts';

@@ -6,9 +6,9 @@ import { type Day, parseDay, sortedDays } from '../../time/days.ts';
 import { applyDecisions, type Decisions } from '../../triage/decisions.ts';
 import type { ListedAlert } from '../../triage/shelves.ts';
 import { standingVerdicts } from '../../triage/verdicts.ts';
-import { findAlert } from '../find-alert.ts';
 import { readHead } from '../head.ts';
 import { alertsTable, nearMissesTable, retiredAlertsTable } from '../tables.ts';
+import { findAlert } from './find-alert.ts';
 import { currentDecisions } from './journals.ts';
 
 export interface Reading {

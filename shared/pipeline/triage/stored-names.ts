@@ -3,7 +3,7 @@ import { HostNames } from '../../identity/host-names.ts';
 import { HISTORY_DAYS } from '../../paths/recent-days.ts';
 import type { Warehouse } from '../../store/day-table.ts';
 import type { Subject } from '../../triage/subject.ts';
-import { givenInventory, savedConfig } from '../saved-settings.ts';
+import { givenInventory, savedConfig } from '../settings/saved-settings.ts';
 import { edgesTable } from '../tables.ts';
 
 /** Spells what someone typed as cleaning spells the logs: `CORP\Alice` as `alice`, `web.corp.example` as `web`. */

@@ -2,7 +2,7 @@ import { beforeEach, expect, it, vi } from 'vitest';
 import { readBrief } from '../../../shared/pipeline/aws/brief.ts';
 import { abandonRun, closeRun, openRun } from '../../../shared/pipeline/aws/gate.ts';
 import { inboxKeys, noteUploads, readUploads } from '../../../shared/pipeline/aws/uploads.ts';
-import { parseConfig } from '../../../shared/pipeline/config.ts';
+import { parseConfig } from '../../../shared/pipeline/settings/config.ts';
 import { FolderStore } from '../../../shared/store/folder-store.ts';
 import { DAY_MS, HOUR_MS } from '../../../shared/time/days.ts';
 import { scratchFolder } from '../../support/scratch.ts';

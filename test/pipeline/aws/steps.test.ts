@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { takeStep } from '../../../shared/pipeline/aws/steps.ts';
-import { parseConfig } from '../../../shared/pipeline/config.ts';
 import { updateHead, widenBacklog } from '../../../shared/pipeline/head.ts';
 import { runRequestSchema } from '../../../shared/pipeline/run.ts';
+import { parseConfig } from '../../../shared/pipeline/settings/config.ts';
 import { cleanStage } from '../../../shared/pipeline/stages/clean.ts';
 import { loginsTable } from '../../../shared/pipeline/tables.ts';
 import { Sql } from '../../../shared/sql/sql.ts';

@@ -1,11 +1,11 @@
 import { afterAll, beforeEach, expect, it } from 'vitest';
 import type { Alert } from '../../../shared/alerts/alert.ts';
-import { parseConfig } from '../../../shared/pipeline/config.ts';
-import { deliverStage } from '../../../shared/pipeline/delivery/index.ts';
 import type { Message } from '../../../shared/pipeline/delivery/messages.ts';
 import { silenceThrough } from '../../../shared/pipeline/delivery/outbox.ts';
+import { deliverStage } from '../../../shared/pipeline/delivery/stage.ts';
 import { updateHead } from '../../../shared/pipeline/head.ts';
 import { type Run, type RunRequest, runRequestSchema } from '../../../shared/pipeline/run.ts';
+import { parseConfig } from '../../../shared/pipeline/settings/config.ts';
 import { LATEST_SUMMARY_KEY, summaryKey } from '../../../shared/pipeline/summary.ts';
 import { alertsTable, retiredAlertsTable } from '../../../shared/pipeline/tables.ts';
 import { Sql } from '../../../shared/sql/sql.ts';

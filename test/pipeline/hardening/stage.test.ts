@@ -1,11 +1,11 @@
 import { expect, it } from 'vitest';
 import { stressModel } from '../../../shared/flows/disguise/stress-model.ts';
 import { trainFlowModel } from '../../../shared/flows/model.ts';
-import { parseConfig } from '../../../shared/pipeline/config.ts';
 import { ModelFolder } from '../../../shared/pipeline/flows/model-folder.ts';
 import { loadHardened, readHardened } from '../../../shared/pipeline/hardening/hardened-file.ts';
-import { hardeningStage } from '../../../shared/pipeline/hardening/index.ts';
+import { hardeningStage } from '../../../shared/pipeline/hardening/stage.ts';
 import { readRemarks } from '../../../shared/pipeline/remarks.ts';
+import { parseConfig } from '../../../shared/pipeline/settings/config.ts';
 import { FolderStore } from '../../../shared/store/folder-store.ts';
 import { p2pSample } from '../../flows/disguise/p2p-sample.ts';
 import { scratchFolder } from '../../support/scratch.ts';

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { withWarehouse } from '../../shared/pipeline/existing-store.ts';
-import { findAlert } from '../../shared/pipeline/find-alert.ts';
-import { login } from '../support/days.ts';
-import { habits, smallOffice } from './small-office.ts';
+import { withWarehouse } from '../../../shared/pipeline/existing-store.ts';
+import { findAlert } from '../../../shared/pipeline/triage/find-alert.ts';
+import { login } from '../../support/days.ts';
+import { habits, smallOffice } from '../small-office.ts';
 
 it('finds an alert by the start of its id, unless another starts the same', async () => {
   const office = smallOffice();

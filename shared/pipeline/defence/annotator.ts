@@ -7,11 +7,7 @@ import { Random } from '../../numbers/random.ts';
 import { parseDay } from '../../time/days.ts';
 import { isThreat } from '../../triage/verdict-classes.ts';
 import type { Annotator } from '../annotator.ts';
-import type { Stage } from '../stage.ts';
 import { periodStart, savedPeriod } from './periods.ts';
-import { defenceStage } from './stage.ts';
-
-export const defenceStages: Stage[] = [defenceStage];
 
 /** Gives each path alert its ranked advice, from the login graph and the Q-tables as they stood on its day. */
 export const addAdvice: Annotator = async (run, _days, alerts) => {

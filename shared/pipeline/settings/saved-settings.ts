@@ -1,6 +1,6 @@
-import { type Inventory, NO_INVENTORY } from '../inventory/inventory.ts';
-import { readDocument } from '../store/documents.ts';
-import type { Store } from '../store/store.ts';
+import { type Inventory, NO_INVENTORY } from '../../inventory/inventory.ts';
+import { readDocument } from '../../store/documents.ts';
+import type { Store } from '../../store/store.ts';
 import { type Config, parseConfig } from './config.ts';
 
 export const CONFIG_KEY = 'settings/config.json';

@@ -2,13 +2,9 @@ import { applyDecisions, withReview } from '../../triage/decisions.ts';
 import { tagger } from '../../triage/tags.ts';
 import { standingVerdicts } from '../../triage/verdicts.ts';
 import type { Annotator } from '../annotator.ts';
-import { givenInventory } from '../saved-settings.ts';
-import type { Stage } from '../stage.ts';
-import { decisionsStage } from './decisions-stage.ts';
+import { givenInventory } from '../settings/saved-settings.ts';
 import { adoptedDecisions } from './journals.ts';
 import { learnFromVerdicts } from './learn-from-verdicts.ts';
-
-export const triageStages: Stage[] = [decisionsStage];
 
 /** Tags alerts, shows verdicts and suppressions on them, and re-ranks the rest by what the verdicts teach. */
 export const applyTriage: Annotator = async (run, days, alerts) => {

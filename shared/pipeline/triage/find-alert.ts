@@ -1,11 +1,11 @@
-import type { Alert, RetiredAlert } from '../alerts/alert.ts';
-import { dayOfAlertId } from '../alerts/finding.ts';
-import { UsageError, UserError } from '../errors.ts';
-import { together } from '../sql/together.ts';
-import type { Warehouse } from '../store/day-table.ts';
-import { listed } from '../text/phrases.ts';
-import { parseDay } from '../time/days.ts';
-import { alertsTable, nearMissesTable, retiredAlertsTable } from './tables.ts';
+import type { Alert, RetiredAlert } from '../../alerts/alert.ts';
+import { dayOfAlertId } from '../../alerts/finding.ts';
+import { UsageError, UserError } from '../../errors.ts';
+import { together } from '../../sql/together.ts';
+import type { Warehouse } from '../../store/day-table.ts';
+import { listed } from '../../text/phrases.ts';
+import { parseDay } from '../../time/days.ts';
+import { alertsTable, nearMissesTable, retiredAlertsTable } from '../tables.ts';
 
 /** The alert, near miss or retired alert with this id, or the only one whose id starts so. */
 export async function findAlert(warehouse: Warehouse, id: string): Promise<Alert | RetiredAlert> {

@@ -1,8 +1,8 @@
-import type { Alert } from '../alerts/alert.ts';
-import { type DayRange, daysWithin } from '../time/days.ts';
-import { onShelf } from '../triage/shelves.ts';
-import { withWarehouse } from './existing-store.ts';
-import { readReviewed, shelvedDays } from './triage/reviewed-alerts.ts';
+import type { Alert } from '../../alerts/alert.ts';
+import { type DayRange, daysWithin } from '../../time/days.ts';
+import { onShelf } from '../../triage/shelves.ts';
+import { withWarehouse } from '../existing-store.ts';
+import { readReviewed, shelvedDays } from './reviewed-alerts.ts';
 
 /** The alerts in a store, by day and then worst first, as `hoptrace alerts` lists them. */
 export function readAlerts(store: string, range: DayRange = {}): Promise<Alert[]> {

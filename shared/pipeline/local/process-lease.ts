@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { amendLease, type Lease, takeLease } from '../store/lease.ts';
-import type { Store } from '../store/store.ts';
+import { amendLease, type Lease, takeLease } from '../../store/lease.ts';
+import type { Store } from '../../store/store.ts';
 
 const RENEW_EVERY_MS = 20_000;
 
@@ -38,7 +38,7 @@ export async function withLease<T>(
 
 export async function isAlive({ holder }: Lease): Promise<boolean> {
   if ('executionArn' in holder) {
-    const { isRunning } = await import('./aws/executions.ts');
+    const { isRunning } = await import('../aws/executions.ts');
     return isRunning(holder.executionArn);
   }
   if (Date.now() - holder.renewedMs > SILENT_FOR_MS) return false;

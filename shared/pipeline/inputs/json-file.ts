@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { messageOf, UserError } from '../errors.ts';
-import { mustExist } from '../store/open-store.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import { mustExist } from '../../store/open-store.ts';
 
 /** Reads a JSON file that a person wrote. */
 export async function readJsonFile(path: string, Fault: typeof UserError = UserError): Promise<unknown> {

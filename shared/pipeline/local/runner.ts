@@ -1,17 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { Sql } from '../sql/sql.ts';
-import { readDocument } from '../store/documents.ts';
-import { fenced } from '../store/lease.ts';
-import { openStore } from '../store/open-store.ts';
-import { compactTime } from '../time/days.ts';
-import { type ConfigInput, parseConfig } from './config.ts';
-import { readHead } from './head.ts';
-import { localRequest, type RunPlaces } from './local-request.ts';
+import { Sql } from '../../sql/sql.ts';
+import { readDocument } from '../../store/documents.ts';
+import { fenced } from '../../store/lease.ts';
+import { openStore } from '../../store/open-store.ts';
+import { compactTime } from '../../time/days.ts';
+import { readHead } from '../head.ts';
+import { type Run, runRequestSchema } from '../run.ts';
+import { type ConfigInput, parseConfig } from '../settings/config.ts';
+import { fansOut, type Stage } from '../stage.ts';
+import { STAGES } from '../stages.ts';
+import { type RunSummary, summaryKey } from '../summary.ts';
 import { withLease } from './process-lease.ts';
-import { type Run, runRequestSchema } from './run.ts';
-import { fansOut, type Stage } from './stage.ts';
-import { STAGES } from './stages.ts';
-import { type RunSummary, summaryKey } from './summary.ts';
+import { localRequest, type RunPlaces } from './request.ts';
 
 export interface RunOptions extends RunPlaces {
   /** As in a configuration file. Every key has a default. */

@@ -1,11 +1,11 @@
-import { z } from 'zod';
-import { defenceSettingsSchema } from '../defence/settings.ts';
-import { DETECTOR_NAMES } from '../detection/names.ts';
-import { UsageError } from '../errors.ts';
-import { flowSettingsSchema } from '../flows/settings.ts';
-import { identitySettingsSchema } from '../identity/settings.ts';
-import { inputSettingsSchema } from '../ingest/settings.ts';
-import { triageSettingsSchema } from '../triage/settings.ts';
+import * as z from 'zod';
+import { defenceSettingsSchema } from '../../defence/settings.ts';
+import { DETECTOR_NAMES } from '../../detection/detector-names.ts';
+import { UsageError } from '../../errors.ts';
+import { flowSettingsSchema } from '../../flows/settings.ts';
+import { identitySettingsSchema } from '../../identity/settings.ts';
+import { inputSettingsSchema } from '../../ingest/settings.ts';
+import { triageSettingsSchema } from '../../triage/settings.ts';
 
 /** One file serves the command line and the stack. Every key has a default. */
 const configSchema = z.strictObject({

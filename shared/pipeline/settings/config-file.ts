@@ -1,6 +1,6 @@
-import { UsageError } from '../errors.ts';
+import { UsageError } from '../../errors.ts';
+import { readJsonFile } from '../inputs/json-file.ts';
 import { type Config, type ConfigInput, parseConfig } from './config.ts';
-import { readJsonFile } from './json-file.ts';
 
 /** Reads a JSON configuration file, if there is one, with command-line flags on top. */
 export async function loadConfig(path: string | undefined, flags: ConfigInput = {}): Promise<Config> {
