@@ -8,7 +8,7 @@ import { readDocuments, writeDocument } from '../../store/documents.ts';
 import { STORE_CONCURRENCY } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
 import { compareText } from '../../text/phrases.ts';
-import { DAY_MS, type Day, formatDay } from '../../time/days.ts';
+import { type Day, formatDay } from '../../time/days.ts';
 import type { Run } from '../run.ts';
 import { UNDATED } from './state.ts';
 
@@ -23,7 +23,7 @@ interface Retraction {
 /** Keeps a table's flows by day, because new labels may name a flow long after its log has expired. */
 export async function storeParts({ id, sql, store }: Run, table: FlowTable, partName: string): Promise<DaysByFile> {
   const spans = await sql.rows<DaysByFile[number]>(`
-    SELECT file, coalesce(epoch_ms(time) // ${DAY_MS}, ${UNDATED})::INTEGER AS day, count(*)::DOUBLE AS flows,
+    SELECT file, coalesce(day_of(time), ${UNDATED}) AS day, count(*)::DOUBLE AS flows,
       (count(*) FILTER (time IS NULL OR src IS NULL))::DOUBLE AS unplaced
     FROM ${table.relation} GROUP BY ALL ORDER BY ALL`);
   const days = [...new Set(spans.map(({ day }) => day))];

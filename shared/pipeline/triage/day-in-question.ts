@@ -40,7 +40,7 @@ export async function stateOf(warehouse: Warehouse, day: Day): Promise<DayInQues
   if ((await readHead(warehouse.store)).lateDays.includes(day)) return 'late';
   const counts = await edgesTable.scan(warehouse, dayRange(day - 3 * HISTORY_DAYS, day), (edges) =>
     warehouse.sql.rows<DailyVolumes[number]>(`
-      SELECT (day - DATE '1970-01-01')::INTEGER AS day, sum(logins)::DOUBLE AS logins
+      SELECT day_of(day) AS day, sum(logins)::DOUBLE AS logins
       FROM ${edges} GROUP BY ALL ORDER BY day`),
   );
   if (counts?.at(-1)?.day !== day) return 'no-data';
