@@ -1,5 +1,5 @@
 import { mkdtemp, rm } from 'node:fs/promises';
-import { availableParallelism, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance, type DuckDBMaterializedResult, DuckDBTypeId } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
@@ -45,14 +45,14 @@ export class Sql {
     this.#scratch = scratch;
   }
 
-  static async open({ memoryMb = 1200, threads = availableParallelism() }: SqlLimits = {}): Promise<Sql> {
+  static async open({ memoryMb = 1200, threads }: SqlLimits = {}): Promise<Sql> {
     const scratch = await mkdtemp(join(tmpdir(), 'hoptrace-'));
     const instance = await DuckDBInstance.create(':memory:', {
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
       temp_directory: join(scratch, 'spill'),
       memory_limit: `${memoryMb}MiB`,
-      threads: String(threads),
+      ...(threads ? { threads: String(threads) } : {}),
       // Every file is local by the time that it is read, so this would only hold a second copy.
       enable_external_file_cache: 'false',
     });
@@ -60,7 +60,9 @@ export class Sql {
     await connection.run(
       `SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; ${MACROS}; CREATE SCHEMA work; USE work`,
     );
-    return new Sql(instance, connection, threads, scratch);
+    // DuckDB's own count of cores, unlike Node's, heeds a container's quota.
+    const [[cores]] = (await connection.runAndReadAll("SELECT current_setting('threads')")).getRows();
+    return new Sql(instance, connection, Number(cores), scratch);
   }
 
   /** Opens a database for the length of `work`. */
