@@ -3,9 +3,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readAlerts, runPipeline } from '../../shared/index.ts';
+import { DAY_MS } from '../../shared/time/days.ts';
 import { office, theft } from '../detection/campaigns/office.ts';
 import { hoptrace, jsonLines } from '../support/cli.ts';
 import { FIRST_DAY } from '../support/days.ts';
+import { traffic, writeFlows } from '../support/flows.ts';
 import { writeLogins } from '../support/logins.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -29,9 +31,19 @@ describe.each(readdirSync(RELEASES))('a store that %s wrote', (release) => {
     expect(await suppressedIn(store)).toEqual(listed('suppressed'));
   });
 
+  it('finds a new P2P host with the flow model that it trained', async () => {
+    const [store, logs] = [unpack(), scratchFolder()];
+    writeFlows(join(logs, 'flows/night.csv'), traffic(36, 36, [['d', 36]], 2));
+
+    await runPipeline({ logs: [logs], store });
+
+    const p2p = (await readAlerts(store)).filter(({ kind }) => kind === 'p2p');
+    expect(p2p.map(({ host }) => host)).toEqual(['c', 'd']);
+  });
+
   it('takes another night without its old logs, and keeps its history, ids, verdicts and suppressions', async () => {
     const [store, logs] = [unpack(), scratchFolder()];
-    const night = office(5, 37).filter(({ timeMs }) => timeMs >= (FIRST_DAY + 36) * 86_400_000);
+    const night = office(5, 37).filter(({ timeMs }) => timeMs >= (FIRST_DAY + 36) * DAY_MS);
     await writeLogins(logs, { 'night.parquet': [...night, ...theft(36)] });
 
     const summary = await runPipeline({ logs: [logs], store });
