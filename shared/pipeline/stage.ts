@@ -28,3 +28,9 @@ export type Stage = SerialStage | FanOutStage;
 export function fansOut(stage: Stage): stage is FanOutStage {
   return 'plan' in stage;
 }
+
+/** A worker may take several items, and each starts from an empty database. */
+export async function workOn(stage: FanOutStage, run: Run, item: unknown): Promise<void> {
+  await stage.work(run, item);
+  await run.sql.clear();
+}

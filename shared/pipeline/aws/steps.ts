@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { readDocument, writeDocument } from '../../store/documents.ts';
 import { MINUTE_MS } from '../../time/days.ts';
 import type { Run } from '../run.ts';
-import { type FanOutStage, fansOut, type Stage } from '../stage.ts';
+import { type FanOutStage, fansOut, type Stage, workOn } from '../stage.ts';
 import { executionKey } from './brief.ts';
 
 const laneSchema = z.object({ lane: z.int(), done: z.int(), again: z.boolean() });
@@ -47,8 +47,7 @@ async function workLane(run: Run, stage: FanOutStage, { lane, done }: Lane): Pro
   let next = done;
   do {
     run.progress(`${stage.name}, part ${next + 1} of ${items.length} in lane ${lane + 1}`);
-    await stage.work(run, items[next++]);
-    await run.sql.clear();
+    await workOn(stage, run, items[next++]);
   } while (next < items.length && run.timeLeftMs() >= ITEM_TIME_MS);
   return { lane, done: next, again: next < items.length };
 }

@@ -7,7 +7,7 @@ import { compactTime } from '../../time/days.ts';
 import { readHead } from '../head.ts';
 import { type Run, runRequestSchema } from '../run.ts';
 import { type ConfigInput, parseConfig } from '../settings/config.ts';
-import { fansOut, type Stage } from '../stage.ts';
+import { fansOut, type Stage, workOn } from '../stage.ts';
 import { STAGES } from '../stages.ts';
 import { type RunSummary, summaryKey } from '../summary.ts';
 import { withLease } from './process-lease.ts';
@@ -52,7 +52,6 @@ async function runStage(stage: Stage, run: Run): Promise<void> {
   const items = await stage.plan(run);
   for (const [at, item] of items.entries()) {
     run.progress(`${title}, part ${at + 1} of ${items.length}`);
-    await stage.work(run, item);
-    await run.sql.clear();
+    await workOn(stage, run, item);
   }
 }
