@@ -1,4 +1,5 @@
 import type { LoginGraph } from '../../defence/incident/login-graph.ts';
+import { nameCodes } from '../../sql/name-codes.ts';
 import type { Sql } from '../../sql/sql.ts';
 
 /** The distinct edges in some days of the `edges` table, in order of name. Past `mostEdges`, the least used are left out. */
@@ -15,21 +16,12 @@ export async function loginGraphOf(
     await sql.run(`CREATE OR REPLACE TABLE graph_edges AS
       FROM graph_edges QUALIFY row_number() OVER (ORDER BY logins DESC, hash("user", src, dst)) <= ${mostEdges}`);
   }
-  const accounts = await numberNames(sql, 'graph_accounts', 'SELECT DISTINCT "user" FROM graph_edges');
-  const hosts = await numberNames(sql, 'graph_hosts', 'SELECT src FROM graph_edges UNION SELECT dst FROM graph_edges');
+  const accounts = await nameCodes(sql, 'graph_account', 'graph_edges', ['"user"']);
+  const hosts = await nameCodes(sql, 'graph_host', 'graph_edges', ['src', 'dst']);
   const edges = await sql.columns(
-    `SELECT a.id AS "user", s.id AS src, d.id AS dst FROM graph_edges e JOIN graph_accounts a ON a.name = e."user"
-       JOIN graph_hosts s ON s.name = e.src JOIN graph_hosts d ON d.name = e.dst ORDER BY ALL`,
+    `SELECT ${accounts.code('"user"')} AS "user", ${hosts.code('src')} AS src, ${hosts.code('dst')} AS dst
+     FROM graph_edges ORDER BY ALL`,
     { user: Int32Array, src: Int32Array, dst: Int32Array },
   );
-  return { graph: { accounts, hosts, ...edges }, leftOut };
-}
-
-/** Makes a table of `name` and `id`. JSON text crosses into JavaScript several times faster than rows of strings do. */
-async function numberNames(sql: Sql, table: string, query: string): Promise<string[]> {
-  const [{ json }] = await sql.rows<{ json: string }>(`
-    CREATE OR REPLACE TABLE ${table} AS
-    SELECT name, (row_number() OVER (ORDER BY name) - 1)::INTEGER AS id FROM (${query}) AS names(name);
-    SELECT to_json(list_sort(list(name))) AS json FROM ${table}`);
-  return JSON.parse(json) ?? [];
+  return { graph: { accounts: accounts.names, hosts: hosts.names, ...edges }, leftOut };
 }

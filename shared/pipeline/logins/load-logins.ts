@@ -1,6 +1,7 @@
 import { batches } from '../../numbers/lists.ts';
 import { type DayLogins, type Id, NOBODY, type Presence } from '../../paths/login.ts';
 import type { Names, NameTable } from '../../paths/names.ts';
+import { type NameCodes, nameCodes } from '../../sql/name-codes.ts';
 import type { Sql } from '../../sql/sql.ts';
 import type { DayFile, Warehouse } from '../../store/day-table.ts';
 import { DAY_MS, type Day, dayOf } from '../../time/days.ts';
@@ -84,9 +85,7 @@ async function loadPresence(
   };
 }
 
-interface Encoding {
-  /** SQL for a column's code. Codes sort as the names do. */
-  code(column: string): string;
+interface Encoding extends Pick<NameCodes, 'code'> {
   /** Turns codes into ids, in place. */
   ids(codes: Int32Array): Int32Array;
 }
@@ -98,18 +97,16 @@ async function encode(
   columns: string[],
   table: NameTable,
 ): Promise<Encoding> {
-  const distinct = columns.map((column) => `SELECT DISTINCT ${column} AS name FROM ${relation}`).join(' UNION ');
-  await sql.run(`CREATE OR REPLACE TYPE ${type} AS ENUM (FROM (${distinct}) WHERE name IS NOT NULL ORDER BY name)`);
-  const [{ names }] = await sql.rows<{ names: string[] }>(`SELECT enum_range(NULL::${type}) AS names`);
+  const { names, code } = await nameCodes(sql, type, relation, columns);
   const idOf: Int32Array = new Int32Array(names.length).fill(NOBODY);
   return {
-    code: (column) => `enum_code(${column}::${type})::INTEGER`,
+    code,
     ids(codes) {
       for (let at = 0; at < codes.length; at++) {
-        const code: Id = codes[at];
-        if (code === NOBODY) continue;
-        if (idOf[code] === NOBODY) idOf[code] = table.intern(names[code]);
-        codes[at] = idOf[code];
+        const place: Id = codes[at];
+        if (place === NOBODY) continue;
+        if (idOf[place] === NOBODY) idOf[place] = table.intern(names[place]);
+        codes[at] = idOf[place];
       }
       return codes;
     },
