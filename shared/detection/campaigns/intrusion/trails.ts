@@ -99,7 +99,7 @@ export class Leads {
     this.#byHost.forEach((leads, host) => {
       const kept = leads?.filter((lead) => strengthOf(lead, timeMs) > floor) ?? NO_LEADS;
       this.#byHost[host] = kept.length > 0 ? kept : undefined;
-      for (const { trail } of kept) forgetOldSteps(trail);
+      for (const { trail } of kept) pathTo(trail)[0].cause = undefined;
     });
   }
 
@@ -113,12 +113,6 @@ export function pathTo(trail: Trail): Trail[] {
   const path: Trail[] = [];
   for (let step: Trail | undefined = trail; step && path.length < STEPS_KEPT; step = step.cause) path.unshift(step);
   return path;
-}
-
-function forgetOldSteps(trail: Trail): void {
-  let oldest = trail;
-  for (let steps = 1; oldest.cause && steps < STEPS_KEPT; steps++) oldest = oldest.cause;
-  oldest.cause = undefined;
 }
 
 function strengthOf(lead: Lead, timeMs: number): number {

@@ -37,27 +37,25 @@ export class Departures {
   readonly #rates: DepartureRates;
   readonly #kinds: Kinds;
   readonly #relocated: Map<number, number>;
-  readonly #busyness: Float64Array;
 
   constructor(today: Today, rates: DepartureRates) {
     this.#today = today;
     this.#rates = rates;
     this.#kinds = kindsOf(today);
     this.#relocated = relocations(today);
-    this.#busyness = busynessOf(today);
     this.sessions = new Sessions(today, rates, this.#kinds);
   }
 
   /** Logins must be rated in order, and each be recorded before the next. */
   rate(at: number): number {
-    const { logins, past } = this.#today;
+    const { logins, habits, past } = this.#today;
     const timeMs = logins.timeMs[at];
     const account = logins.user[at];
     const host = logins.src[at];
     const seat = this.#today.from[at];
     this.sessions.advanceTo(timeMs);
     this.#findPrompt(account, host, seat, timeMs);
-    this.busyness = this.#busyness[at];
+    this.busyness = habits.hours.busyness(account, timeMs);
 
     const isKnown = past.arrivals[at] + past.departures[at] > 0;
     const onward = this.#onwardRate();
@@ -174,10 +172,4 @@ export class Departures {
       timeMs - this.sessions.enteredMs[host] < ROLE_ACCOUNT_MS && this.#today.beliefs.kindOf(account) === 'service'
     );
   }
-}
-
-function busynessOf({ logins: { user, timeMs }, echo, habits }: Today): Float64Array {
-  const busyness = new Float64Array(user.length);
-  for (let at = 0; at < user.length; at++) if (!echo[at]) busyness[at] = habits.hours.busyness(user[at], timeMs[at]);
-  return busyness;
 }
