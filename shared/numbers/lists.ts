@@ -32,6 +32,12 @@ export function mean(values: Iterable<number> & { length: number }): number {
   return sum(values) / values.length;
 }
 
+/** The standard deviation. */
+export function deviation(values: readonly number[] | Float32Array | Float64Array): number {
+  const middle = mean(values);
+  return Math.sqrt(mean(values.map((value) => (value - middle) ** 2)));
+}
+
 export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();
   for (const item of items) {

@@ -49,3 +49,8 @@ export function daysWithin(days: readonly Day[], { from, to }: DayRange): Day[] 
 export function sortedDays(days: Iterable<Day>): Day[] {
   return [...new Set(days)].sort((a, b) => a - b);
 }
+
+/** The days, and the `count` before each, oldest first. */
+export function withDaysBefore(days: Iterable<Day>, count: number): Day[] {
+  return sortedDays(sortedDays(days).flatMap((day) => dayRange(day - count, day)));
+}

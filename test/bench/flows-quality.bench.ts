@@ -4,7 +4,7 @@ import { EVERY_PART, type Parts } from '../../shared/learning/graph-svm/inferenc
 import { classify, train, UNLABELLED } from '../../shared/learning/graph-svm/learner.ts';
 import { suggest } from '../../shared/learning/graph-svm/suggestion.ts';
 import { matrixOf } from '../../shared/learning/matrix.ts';
-import { sum } from '../../shared/numbers/lists.ts';
+import { mean, sum } from '../../shared/numbers/lists.ts';
 import { Random } from '../../shared/numbers/random.ts';
 import { referencePath } from '../support/reference.ts';
 import { digitsTask, drawLabels, flowTasks, readRows, type Task } from './flow-tasks.ts';
@@ -13,7 +13,6 @@ import { PYTHON, timeProcess } from './measure.ts';
 const BUDGETS: [count: number, sought?: number][] = [[50], [200], [1000], [50, 25]];
 const HEADINGS = ['50', '200', '1,000', '25 + 25'];
 
-const mean = (values: number[]) => sum(values) / values.length;
 const show = (name: string, cells: (number | string)[]) =>
   console.log(
     name.padEnd(34) + cells.map((cell) => (typeof cell === 'number' ? cell.toFixed(3) : cell).padStart(14)).join(''),

@@ -1,6 +1,6 @@
 import type { Threat } from '../../learning/las-at/threat.ts';
 import { type Matrix, zeros } from '../../learning/matrix.ts';
-import { mean } from '../../numbers/lists.ts';
+import { deviation, mean } from '../../numbers/lists.ts';
 
 /**
  * Turns raw columns into a network's inputs: (asinh(value / unit) - mean) / spread. That is a logarithm which also
@@ -17,9 +17,8 @@ export function fitEncoding({ rows, columns, values }: Matrix): Encoding {
     const sizes = raw.map(Math.abs).filter(Boolean).sort();
     const unit = sizes[Math.floor(sizes.length * UNIT_QUANTILE)] ?? 1;
     const logs = raw.map((value) => Math.asinh(value / unit));
-    const middle = mean(logs);
-    const spread = Math.sqrt(mean(logs.map((value) => (value - middle) ** 2)));
-    return { unit, mean: middle, spread: spread > 1e-6 ? spread : 1 };
+    const spread = deviation(logs);
+    return { unit, mean: mean(logs), spread: spread > 1e-6 ? spread : 1 };
   });
 }
 

@@ -1,4 +1,4 @@
-import { mean } from '../../numbers/lists.ts';
+import { deviation, mean } from '../../numbers/lists.ts';
 import type { Random } from '../../numbers/random.ts';
 import { type Matrix, rowOf, zeros } from '../matrix.ts';
 import { createNetwork, logProbabilities, type Network, weightGradient } from './network.ts';
@@ -73,6 +73,6 @@ export function reinforceGradient(
 
 export function standardised(values: Float32Array): Float32Array {
   const middle = mean(values);
-  const spread = Math.sqrt(mean(values.map((value) => (value - middle) ** 2)));
+  const spread = deviation(values);
   return values.map((value) => (spread > 0 ? (value - middle) / spread : 0));
 }

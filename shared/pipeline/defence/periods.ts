@@ -8,7 +8,7 @@ import { readDocument, writeDocument } from '../../store/documents.ts';
 import type { Store } from '../../store/store.ts';
 import { digest } from '../../text/digest.ts';
 import { counted } from '../../text/phrases.ts';
-import { type Day, dayRange, formatDay, sortedDays } from '../../time/days.ts';
+import { type Day, formatDay, withDaysBefore } from '../../time/days.ts';
 import { readHead } from '../head.ts';
 import { readManifests } from '../logins/observations.ts';
 import { remark } from '../remarks.ts';
@@ -50,7 +50,7 @@ export function periodStart(day: Day): Day {
 
 export async function periodFrom(store: Store, start: Day, loggedDays: readonly Day[]): Promise<Period> {
   const graphDays = loggedDays.filter((day) => day < start).slice(-GRAPH_DAYS);
-  const observed = sortedDays(graphDays.flatMap((day) => dayRange(day - LOOKBACK_DAYS, day)));
+  const observed = withDaysBefore(graphDays, LOOKBACK_DAYS);
   const manifests = await readManifests(store, observed);
   // The scoring fingerprint covers the inventory and the release.
   const { settings } = await readHead(store);

@@ -1,7 +1,7 @@
 import { mentionP2p, p2pAlerts } from '../../flows/p2p-alerts.ts';
 import type { P2pHost } from '../../flows/p2p-hosts.ts';
 import { HostNames } from '../../identity/host-names.ts';
-import { dayRange, formatDay, sortedDays } from '../../time/days.ts';
+import { formatDay, withDaysBefore } from '../../time/days.ts';
 import type { Annotator } from '../annotator.ts';
 import { hostsAt } from '../logins/addresses.ts';
 import type { Run } from '../run.ts';
@@ -14,7 +14,7 @@ export const addP2pAlerts: Annotator = async (run, days, alerts) => {
   const classifiedWith = (await readState(run.store))?.classifiedWith;
   if (!classifiedWith) return alerts;
   const { quietDays } = run.config.flows.sustained;
-  const window = sortedDays(days.flatMap((day) => dayRange(day - quietDays, day)));
+  const window = withDaysBefore(days, quietDays);
   const hosts = await withLoginNames(run, await p2pHostsTable.read(run, window));
   const dates = new Set(days.map(formatDay));
   const context = {

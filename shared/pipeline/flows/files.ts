@@ -1,4 +1,3 @@
-import pMap from 'p-map';
 import { UserError } from '../../errors.ts';
 import { FlowSampler, type Sample } from '../../flows/sampler.ts';
 import type { FlowTable } from '../../ingest/flows/format.ts';
@@ -8,7 +7,6 @@ import type { ScannedFlows } from '../../ingest/flows/scan-flows.ts';
 import { batches } from '../../numbers/lists.ts';
 import type { Sql } from '../../sql/sql.ts';
 import { mustExist } from '../../store/open-store.ts';
-import { STORE_CONCURRENCY } from '../../store/store.ts';
 import { fetchInputs, fetchOrExplain, type Input, listInputs } from '../inputs/inputs.ts';
 import type { Run } from '../run.ts';
 import type { Config } from '../settings/config.ts';
@@ -71,7 +69,7 @@ export async function fetchFlows(
   folder: string,
   needsTimes: boolean,
 ): Promise<FetchedFlows> {
-  const fetched = await pMap(inputs, (input) => fetchOrExplain(input, folder), { concurrency: STORE_CONCURRENCY });
+  const fetched = await fetchOrExplain(inputs, folder);
   const files = fetched.filter((file) => typeof file !== 'string');
   const { tables, problems } = await openFlows(sql, files, config.input, needsTimes);
   for (const [at, cause] of fetched.entries()) if (typeof cause === 'string') problems.set(inputs[at].name, cause);

@@ -19,6 +19,8 @@ export interface Input {
   modifiedMs: number;
 }
 
+const DOWNLOADS_AT_ONCE = 8;
+
 /** What Spark, Hadoop, Windows and unfinished downloads leave beside the data. */
 const NOT_DATA = /(^|\/)(\.[^/]*|_SUCCESS|_(common_)?metadata|_temporary|Thumbs\.db|desktop\.ini)(\/|$)|_\$folder\$$/;
 
@@ -47,16 +49,19 @@ export async function fetchInput({ name, modifiedMs }: Input, folder: string): P
   return { name, modifiedMs, path: await store.localFile(key, folder) };
 }
 
-/** The same, or a sentence that says why it cannot be had. */
-export async function fetchOrExplain(input: Input, folder: string): Promise<InputFile | string> {
-  if (input.bytes > MAX_FILE_BYTES) return TOO_LARGE;
-  return fetchInput(input, folder).catch(
-    (error) => `It could not be downloaded (${messageOf(error)}). Check that it still exists and may be read.`,
-  );
+/** The same for each input, or else a sentence that says why it cannot be had. */
+export function fetchOrExplain(inputs: readonly Input[], folder: string): Promise<(InputFile | string)[]> {
+  const fetch = async (input: Input): Promise<InputFile | string> => {
+    if (input.bytes > MAX_FILE_BYTES) return TOO_LARGE;
+    return fetchInput(input, folder).catch(
+      (error) => `It could not be downloaded (${messageOf(error)}). Check that it still exists and may be read.`,
+    );
+  };
+  return pMap(inputs, fetch, { concurrency: DOWNLOADS_AT_ONCE });
 }
 
 export function fetchInputs(inputs: readonly Input[], folder: string): Promise<InputFile[]> {
-  return pMap(inputs, (input) => fetchInput(input, folder), { concurrency: 8 });
+  return pMap(inputs, (input) => fetchInput(input, folder), { concurrency: DOWNLOADS_AT_ONCE });
 }
 
 /** The address in full, with no trailing separator. */

@@ -2,7 +2,7 @@ import { canonicalAddress } from '../../identity/addresses.ts';
 import { LOOKBACK_DAYS } from '../../identity/placement.ts';
 import { groupBy } from '../../numbers/lists.ts';
 import { DayTable, type Warehouse } from '../../store/day-table.ts';
-import { DAY_MS, dayOf, dayRange, sortedDays } from '../../time/days.ts';
+import { DAY_MS, dayOf, withDaysBefore } from '../../time/days.ts';
 import { givenInventory } from '../settings/saved-settings.ts';
 
 /** address, host, first_seen, last_seen: each stretch of a day in which the logins show a host at an address. */
@@ -21,7 +21,10 @@ export async function hostsAt(warehouse: Warehouse, uses: readonly AddressInUse[
     address: canonicalAddress(address),
     ms: Math.floor(timeMs),
   }));
-  const days = sortedDays(asked.flatMap(({ ms }) => dayRange(dayOf(ms) - LOOKBACK_DAYS, dayOf(ms))));
+  const days = withDaysBefore(
+    asked.map(({ ms }) => dayOf(ms)),
+    LOOKBACK_DAYS,
+  );
   const seen = await addressesTable.scan(warehouse, days, async (stays) => {
     await sql.load('addresses_asked', { id: 'INTEGER', address: 'VARCHAR', ms: 'BIGINT' }, asked);
     return sql.rows<{ id: number; host: string }>(`

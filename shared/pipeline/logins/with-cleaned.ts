@@ -6,7 +6,7 @@ import { readParquet } from '../../sql/quote.ts';
 import type { Warehouse } from '../../store/day-table.ts';
 import { STORE_CONCURRENCY } from '../../store/store.ts';
 import { compareText } from '../../text/phrases.ts';
-import { type Day, dayRange, sortedDays } from '../../time/days.ts';
+import { type Day, withDaysBefore } from '../../time/days.ts';
 import { readHead } from '../head.ts';
 import type { Run } from '../run.ts';
 import { givenInventory } from '../settings/saved-settings.ts';
@@ -22,7 +22,7 @@ export async function withCleaned<T>(
   work: () => Promise<T>,
 ): Promise<T | undefined> {
   const { store, sql, config } = run;
-  const context = sortedDays(days.flatMap((day) => dayRange(day - LOOKBACK_DAYS, day)));
+  const context = withDaysBefore(days, LOOKBACK_DAYS);
   const sources = [...(await readManifests(store, context)).values()].flat();
   if (sources.length === 0) return undefined;
   const inventory = await givenInventory(store);

@@ -61,7 +61,7 @@ export function plannedBatchesKey(run: Run): string {
 async function ingest(run: Run, { id, inputs }: Batch, folder: string): Promise<Receipt> {
   const fetched: { input: Input; file: InputFile }[] = [];
   const unfetched: Receipt['files'] = [];
-  const outcomes = await pMap(inputs, (input) => fetchOrExplain(input, folder), { concurrency: 8 });
+  const outcomes = await fetchOrExplain(inputs, folder);
   for (const [at, outcome] of outcomes.entries()) {
     if (typeof outcome === 'string') unfetched.push({ input: inputs[at], reading: nothingRead(outcome), spans: [] });
     else fetched.push({ input: inputs[at], file: outcome });

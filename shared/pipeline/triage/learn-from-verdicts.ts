@@ -1,7 +1,7 @@
 import type { Alert } from '../../alerts/alert.ts';
 import { groupBy } from '../../numbers/lists.ts';
 import { HISTORY_DAYS } from '../../paths/recent-days.ts';
-import { type Day, dayRange, formatDay, parseDay, sortedDays } from '../../time/days.ts';
+import { type Day, formatDay, parseDay, withDaysBefore } from '../../time/days.ts';
 import { History } from '../../triage/learning/history.ts';
 import { type Study, study } from '../../triage/learning/lesson.ts';
 import { rerank } from '../../triage/learning/rerank.ts';
@@ -38,8 +38,7 @@ export async function learnFromVerdicts(
 
 /** A lesson, and a day's line, take in a month's findings. Each of those is described by the month before it. */
 function daysNeeded(days: readonly Day[], syllabuses: readonly Syllabus[]): Day[] {
-  const withMonthBefore = (some: Day[]): Day[] =>
-    sortedDays(sortedDays(some).flatMap((day) => dayRange(day - HISTORY_DAYS, day)));
+  const withMonthBefore = (some: Day[]): Day[] => withDaysBefore(some, HISTORY_DAYS);
   const judged = syllabuses.flatMap(({ verdicts }) => verdicts.map(({ alert }) => parseDay(alert.day)));
   return withMonthBefore([...withMonthBefore([...days, ...syllabuses.map(({ day }) => day)]), ...judged]);
 }

@@ -1,5 +1,5 @@
 import type { Finding } from '../../alerts/finding.ts';
-import { sum } from '../../numbers/lists.ts';
+import { deviation, mean } from '../../numbers/lists.ts';
 import { isThreat } from '../verdict-classes.ts';
 import type { Verdict } from '../verdicts.ts';
 import type { History } from './history.ts';
@@ -57,7 +57,7 @@ export function study({ day, verdicts }: Syllabus, history: History): Study {
   const safeOpinion = Math.min(PLAINLY_HARMLESS, quantile(threats, ODD_THREATS));
   const skill = skillOf(threats, harmless);
   const cleared = harmless.filter((opinion) => opinion < safeOpinion).length;
-  const shift = SHIFT * deviationOf(scores);
+  const shift = SHIFT * deviation(scores);
   const lesson = { panel, verdicts, shift, safeOpinion, threatScore: quantile(threatScores, 0.5) };
   return {
     lesson: skill >= LEAST_SKILL && cleared >= LEAST_CLEARED * harmlessCount ? lesson : undefined,
@@ -78,15 +78,10 @@ function panelOn(verdicts: readonly Verdict[], recent: readonly Finding[], histo
 
 function skillOf(threats: readonly number[], harmless: readonly number[]): number {
   const wins = threats.flatMap((threat) => harmless.map((opinion) => (Math.sign(threat - opinion) + 1) / 2));
-  return sum(wins) / wins.length;
+  return mean(wins);
 }
 
 /** The value that has this share of the others below it. */
 export function quantile(values: readonly number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.floor(share * values.length)];
-}
-
-function deviationOf(values: readonly number[]): number {
-  const mean = sum(values) / values.length;
-  return Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / values.length);
 }

@@ -1,6 +1,7 @@
 import type { Alert } from '../../alerts/alert.ts';
 import { byRank, type Finding } from '../../alerts/finding.ts';
 import { groupBy } from '../../numbers/lists.ts';
+import { rounded } from '../../numbers/rounded.ts';
 import { type Day, parseDay } from '../../time/days.ts';
 import { withReview } from '../decisions.ts';
 import { isThreat } from '../verdict-classes.ts';
@@ -86,6 +87,6 @@ function viewsOf(findings: readonly Finding[], { lesson, history }: Reranking): 
   return panel.consider(findings.map((finding) => history.describe(finding))).map(({ opinion, like }, at) => {
     const { score, continues } = findings[at];
     const change = shift * (opinion - (continues && opinion < 0 ? REPEAT_MARKDOWN : 0));
-    return { opinion, score: Math.round(1000 * (score + change)) / 1000, like: verdicts[like] };
+    return { opinion, score: rounded(score + change, 3), like: verdicts[like] };
   });
 }
